@@ -1,0 +1,3 @@
+import { section } from './fields.ts';
+
+export const delegationSettings = { review: section({}), routing: section({}) };

@@ -1,0 +1,3 @@
+import { section } from './fields.ts';
+
+export const teamSettings = { team: section({}) };

@@ -1,0 +1,30 @@
+export interface Stack {
+  /** A preset's id. */
+  id: string;
+  /** From the project's root, with forward slashes; `.` for the root. */
+  dir: string;
+  evidence: string;
+  /** The project's own command that starts this app, from the root, where it has one. Never a verify command. */
+  start?: string;
+}
+
+export type CheckKind = 'format' | 'lint' | 'typecheck' | 'build' | 'test';
+
+/** A command that checks the project and ends by itself, changing no source file. */
+export interface Check {
+  kind: CheckKind;
+  dir: string;
+  run: string;
+  /** Globs from the root that limit it to changes under them. Without any it applies to every change. */
+  paths?: string[];
+}
+
+export interface Detection {
+  name: string;
+  /** The JavaScript package manager, where the project has JavaScript. */
+  packageManager: string | null;
+  stacks: Stack[];
+  verify: Check[];
+  /** Manifests that could not be read. The rest is still detected. */
+  problems: { file: string; message: string }[];
+}

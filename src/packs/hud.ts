@@ -1,0 +1,3 @@
+import type { Pack } from './pack.ts';
+
+export const hud: Pack = { id: 'hud', summary: 'status line', contribute: () => ({}) };

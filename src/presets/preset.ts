@@ -1,0 +1,25 @@
+import type { Policy } from '../base/policy.ts';
+
+/**
+ * All that is particular to one stack. The profile is loaded into every conversation, so its fields hold short
+ * phrases without a final full stop; the checklist loads only with a matching file, and holds the detail.
+ */
+export interface Preset extends Partial<Policy> {
+  id: string;
+  label: string;
+  profile: {
+    /** Work to keep with the leading agent, and work to hand off. */
+    keep?: string;
+    handOff?: string;
+    /** What to look at once the app runs. It names no command: detection finds the project's own. */
+    look?: string;
+    risks: string[];
+    blockers?: string[];
+    /** What only a person does or approves. */
+    manualGates?: string[];
+  };
+  /** `paths` are globs from the stack's folder. */
+  checklist?: { paths: string[]; items: string[] };
+  /** Whether projects of this stack usually have schema migrations. */
+  migrations?: boolean;
+}

@@ -1,0 +1,3 @@
+import type { Handler } from '../hooks/event.ts';
+
+export const guardHandlers: Handler[] = [];

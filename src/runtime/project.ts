@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { HARNESS_DIR, POLICY_FILE, RUNTIME_FILE } from '../base/layout.ts';
+import type { Policy } from '../base/policy.ts';
+import { Refusal } from '../base/refusal.ts';
+import { type SecretFiles, secretFiles } from '../base/secret-files.ts';
+import { readJson } from '../base/text-file.ts';
+import { parseConfig, readConfig } from '../config/read.ts';
+import type { Config } from '../config/schema.ts';
+
+/** One checkout with the harness installed. */
+export interface Project {
+  root: string;
+  config: Config;
+  policy: Policy;
+}
+
+/** The nearest folder at or above `cwd` that holds the harness. Inside a linked worktree, that is the worktree. */
+export function findRoot(cwd: string): string | undefined {
+  for (let dir = resolve(cwd); ; dir = dirname(dir)) {
+    if (existsSync(join(dir, RUNTIME_FILE))) return dir;
+    if (dirname(dir) === dir) return undefined;
+  }
+}
+
+/** The checkout that `cwd` is in or, from outside any, the one that holds the running script. */
+export function rootFor(cwd: string): string {
+  const root = findRoot(cwd) ?? findRoot(__dirname);
+  if (!root) throw new Refusal(`No ${HARNESS_DIR} folder here or above. Run create-agent-harness in the project.`);
+  return root;
+}
+
+export function openProject(root: string, config: Config = readConfig(root) ?? parseConfig()): Project {
+  const stored = readJson(join(root, POLICY_FILE)) as Partial<Policy> | undefined;
+  return { root, config, policy: { secretFiles: [], publishCommands: [], publishEdits: [], ...stored } };
+}
+
+export function secretFilesOf({ config, policy }: Project): SecretFiles {
+  return secretFiles([...policy.secretFiles, ...config.secrets.add], config.secrets.allow);
+}
+
+/** An absolute path as git would name it in the project, or undefined where it lies outside. */
+export function projectPath(root: string, absolute: string): string | undefined {
+  const path = relative(root, absolute);
+  return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path) ? undefined : path.replaceAll(sep, '/');
+}
