@@ -20,8 +20,7 @@ export interface TomlTable {
 /** What an install wants at one path. Text has LF line endings and a final newline. */
 export type Wanted = {
   path: string;
-} & /** The user's from the moment it is written: only `--force` replaces it. A `personal` one is git-ignored. */
-(
+} /** The user's from the moment it is written: only `--force` replaces it. A `personal` one is git-ignored. */ & (
   | { kind: 'seed'; text: string; personal?: boolean }
   /** Ours, with the user's edits merged on upgrade. */
   | { kind: 'managed'; text: string }
