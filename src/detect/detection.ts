@@ -28,3 +28,14 @@ export interface Detection {
   /** Manifests that could not be read. The rest is still detected. */
   problems: { file: string; message: string }[];
 }
+
+/** A path as one word of a command, for POSIX shells and cmd.exe alike. */
+export function shellPath(path: string): string {
+  const word = path.startsWith('-') ? `./${path}` : path;
+  return /^[\p{L}\p{N}_@+./-]+$/u.test(word) ? word : `"${word}"`;
+}
+
+/** The command as typed at the project's root. */
+export function commandLine({ dir, run }: Pick<Check, 'dir' | 'run'>): string {
+  return dir === '.' ? run : `cd ${shellPath(dir)} && ${run}`;
+}
