@@ -1,0 +1,43 @@
+import { LOG_FILE, POLICY_FILE, PROFILE_FILE, PROTOCOL_FILE } from '../base/layout.ts';
+import { type Policy, PUBLISH_COMMANDS } from '../base/policy.ts';
+import type { Pack, Setup } from './pack.ts';
+import { checklistFiles, profileFile } from './profile.ts';
+import { runtimeFile } from './runtime-file.ts';
+
+export function policyOf({ presets }: Pick<Setup, 'presets'>): Policy {
+  return {
+    secretFiles: [...new Set(presets.flatMap((preset) => preset.secretFiles ?? []))],
+    publishCommands: [...new Set(presets.flatMap((preset) => preset.publishCommands ?? []))],
+    publishEdits: presets.flatMap((preset) => preset.publishEdits ?? []),
+  };
+}
+
+const NO_COMMAND =
+  `No check command was found, so nothing can pass verify yet. Add yours to ${PROFILE_FILE}:\n` +
+  '  ```sh verify\n  <one command on each line>\n  ```';
+
+export const core: Pack = {
+  id: 'core',
+  summary: 'rules, handoff log, profile, verify, review and the gate',
+  contribute(setup) {
+    const { config, detection, render, view } = setup;
+    const policy = policyOf(setup);
+    const hasCommands = detection.verify.length > 0 || /^\s*```\w* verify/m.test(view.read(PROFILE_FILE) ?? '');
+    return {
+      files: [
+        { kind: 'seed', path: LOG_FILE, text: render(LOG_FILE) },
+        profileFile(setup),
+        { kind: 'managed', path: PROTOCOL_FILE, text: render(PROTOCOL_FILE) },
+        ...checklistFiles(setup),
+        { kind: 'generated', path: POLICY_FILE, text: `${JSON.stringify(policy, null, 2)}\n` },
+        runtimeFile('harness'),
+        runtimeFile('hook'),
+      ],
+      skills: ['codex-handoff', 'implement-task', 'cross-review'],
+      agents: [{ name: 'cross-reviewer', description: 'Reviews a change read-only and returns a verdict.', access: 'read' }],
+      events: ['start', 'before-tool', 'after-tool'],
+      askCommands: ['gh pr merge', ...PUBLISH_COMMANDS, ...policy.publishCommands, ...config.gate.commands],
+      notices: hasCommands ? [] : [NO_COMMAND],
+    };
+  },
+};

@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import { PROFILE_FILE } from '../base/layout.ts';
+import { withFrontmatter } from '../clients/frontmatter.ts';
+import type { Check, Detection } from '../detect/detection.ts';
+import type { Wanted } from '../plan/wanted.ts';
+import type { Preset } from '../presets/preset.ts';
+import type { Setup } from './pack.ts';
+import { codeSpan } from './render.ts';
+
+const MAX_LISTED_FOLDERS = 4;
+
+/** What the profile says where no preset says more. */
+const PLAIN: Required<Omit<Preset['profile'], 'look'>> = {
+  keep: 'design, unclear requirements, security',
+  handOff: 'well-scoped changes and their tests',
+  risks: ['Public interfaces and stored data formats', 'Authentication and handling of untrusted input'],
+  blockers: ['Changed behaviour without a test', 'A secret in the diff'],
+  manualGates: ['Releasing, deploying and deleting data'],
+};
+
+export interface Fence {
+  paths: string[];
+  commands: string[];
+}
+
+/** A word of a fence that stays one word, and text, whatever a folder is called. */
+function word(text: string): string {
+  if (/^[\p{L}\p{N}_./@+*-]+$/u.test(text)) return text;
+  return /["$`\\!]/.test(text) && !text.includes("'") ? `'${text}'` : `"${text.replace(/["$`\\]/g, '\\$&')}"`;
+}
+
+export function commandLine({ dir, run }: Check): string {
+  return dir === '.' ? run : `cd ${word(dir)} && ${run}`;
+}
+
+/** The detected commands, one fence for each set of paths. */
+export function verifyFences({ verify }: Detection): Fence[] {
+  const fences = new Map<string, Fence>();
+  for (const check of verify) {
+    const paths = check.paths ?? [];
+    const fence = fences.get(String(paths)) ?? { paths, commands: [] };
+    fence.commands.push(commandLine(check));
+    fences.set(String(paths), fence);
+  }
+  return [...fences.values()];
+}
+
+export function fenceText({ paths, commands }: Fence): string {
+  return [['```sh verify', ...paths.map(word)].join(' '), ...commands, '```'].join('\n');
+}
+
+function foldersOf({ detection }: Setup, { id }: Preset): string[] {
+  return detection.stacks.filter((stack) => stack.id === id).map(({ dir }) => dir);
+}
+
+function stackLine(setup: Setup, preset: Preset): string {
+  const dirs = foldersOf(setup, preset);
+  if (dirs.includes('.')) return preset.label;
+  const more = dirs.length - MAX_LISTED_FOLDERS;
+  return `${preset.label} in ${dirs.slice(0, MAX_LISTED_FOLDERS).map(codeSpan).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}
+
+function runLine({ detection }: Setup, { id, profile }: Preset): string[] {
+  const start = detection.stacks.find((stack) => stack.id === id && stack.start)?.start;
+  const parts = [start && codeSpan(start), profile.look].filter(Boolean);
+  return parts.length > 0 ? [parts.join(': ')] : [];
+}
+
+export function profileFile(setup: Setup): Wanted {
+  const { detection, presets, render } = setup;
+  const gather = (field: keyof typeof PLAIN): string[] => {
+    const items = [...new Set(presets.flatMap(({ profile }) => profile[field] ?? []))];
+    return items.length > 0 ? items : [PLAIN[field]].flat();
+  };
+  const text = render(PROFILE_FILE, {
+    stack: presets.map((preset) => stackLine(setup, preset)).join('; '),
+    keep: gather('keep').join('; '),
+    handOff: gather('handOff').join('; '),
+    fences: verifyFences(detection).map(fenceText),
+    runs: presets.flatMap((preset) => runLine(setup, preset)),
+    risks: gather('risks'),
+    blockers: gather('blockers'),
+    manualGates: gather('manualGates'),
+  });
+  return { kind: 'seed', path: PROFILE_FILE, text };
+}
+
+export function checklistPath({ id }: Preset): string {
+  return `.claude/rules/${id}-checklist.md`;
+}
+
+/** A stack's checklist, which Claude Code loads only with a file of that stack. */
+export function checklistFiles(setup: Setup): Wanted[] {
+  return setup.presets.flatMap((preset): Wanted[] => {
+    if (!preset.checklist) return [];
+    const { paths, items } = preset.checklist;
+    const globs = foldersOf(setup, preset).flatMap((dir) => paths.map((glob) => posix.join(dir, glob)));
+    const body = setup.render('.claude/rules/checklist.md', { label: preset.label, items });
+    return [{ kind: 'managed', path: checklistPath(preset), text: withFrontmatter({ paths: globs }, body) }];
+  });
+}

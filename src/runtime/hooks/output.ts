@@ -1,0 +1,27 @@
+import type { Reply } from './event.ts';
+import type { Fields } from './input.ts';
+
+/** For a client whose hooks cannot ask: the call is refused, and left to the user. */
+export function refusalOf({ deny, ask }: Reply): string | undefined {
+  return deny ?? (ask && `${ask}\nThis needs the user's own approval: ask the user to run it.`);
+}
+
+/** The reply's shape in Claude Code, which the other clients follow in part. Undefined where it says nothing. */
+export function hookOutput(reply: Reply, input: Fields, top: Fields, specific: Fields = {}): object | undefined {
+  const hasValue = (fields: Fields): boolean => Object.values(fields).some((value) => value !== undefined);
+  const details = { additionalContext: reply.context, ...specific };
+  const output = {
+    systemMessage: reply.notice,
+    ...top,
+    hookSpecificOutput: hasValue(details) ? { hookEventName: input.hook_event_name, ...details } : undefined,
+  };
+  return hasValue(output) ? output : undefined;
+}
+
+export function blocking(reason: string | undefined, decision: 'block' | 'deny' = 'block'): Fields {
+  return reason ? { decision, reason } : {};
+}
+
+export function permission(decision: 'deny' | 'ask', reason: string | undefined): Fields {
+  return reason ? { permissionDecision: decision, permissionDecisionReason: reason } : {};
+}
