@@ -32,7 +32,9 @@ export function isSameFile(view: ProjectView, first: string, second: string): bo
 /** Whether loading `path` also loads `target`, through a link or an `@` import outside code and comments. */
 export function loads(view: ProjectView, path: string, target: string): boolean {
   const prose = (view.read(path) ?? '').replace(/```[\s\S]*?```|`[^`\n]*`|<!--[\s\S]*?-->/g, '');
-  const imports = [...prose.matchAll(/(?<!\S)@(\S+\.md)\b/g)].map(([, file = '']) => posix.join(posix.dirname(path), file));
+  const imports = [...prose.matchAll(/(?<!\S)@(\S+\.md)\b/g)].map(([, file = '']) =>
+    posix.join(posix.dirname(path), file),
+  );
   return isSameFile(view, path, target) || imports.includes(target);
 }
 
@@ -53,5 +55,7 @@ export function standaloneAgreement({ render }: Setup): string {
 
 export function agentsMdBlock(setup: Setup): Wanted[] {
   if (!usesAgentsMd(setup)) return [];
-  return [{ ...markdownBlock(setup.view, AGENTS_MD, standaloneAgreement(setup)), withinBytes: CODEX_INSTRUCTION_BYTES }];
+  return [
+    { ...markdownBlock(setup.view, AGENTS_MD, standaloneAgreement(setup)), withinBytes: CODEX_INSTRUCTION_BYTES },
+  ];
 }

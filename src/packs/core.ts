@@ -34,7 +34,9 @@ export const core: Pack = {
         runtimeFile('hook'),
       ],
       skills: ['codex-handoff', 'implement-task', 'cross-review'],
-      agents: [{ name: 'cross-reviewer', description: 'Reviews a change read-only and returns a verdict.', access: 'read' }],
+      agents: [
+        { name: 'cross-reviewer', description: 'Reviews a change read-only and returns a verdict.', access: 'read' },
+      ],
       events: ['start', 'before-tool', 'after-tool'],
       askCommands: ['gh pr merge', ...PUBLISH_COMMANDS, ...policy.publishCommands, ...config.gate.commands],
       notices: hasCommands ? [] : [NO_COMMAND],

@@ -43,7 +43,9 @@ function firstTry({ config }: Setup): string {
 export async function wantedFiles(input: Pick<Setup, 'config' | 'detection' | 'view'>): Promise<WantedFiles> {
   const { config, detection } = input;
   const presets = [...new Set(detection.stacks.flatMap(({ id }) => PRESETS.find((preset) => preset.id === id) ?? []))];
-  const checklists = presets.filter((preset) => preset.checklist).map((preset) => ({ label: preset.label, path: checklistPath(preset) }));
+  const checklists = presets
+    .filter((preset) => preset.checklist)
+    .map((preset) => ({ label: preset.label, path: checklistPath(preset) }));
   const variables = { ...templateVariables({ ...input, presets }), checklists, rules: [] as string[] };
   const setup: Setup = { ...input, presets, render: (path, more) => renderTemplate(path, { ...variables, ...more }) };
 

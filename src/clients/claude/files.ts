@@ -17,7 +17,10 @@ export function claudeSettingsPath(config: Config): string {
 
 /** Started in a subfolder, Claude Code loads only that folder's settings, so each app's folder gets its own. */
 function settings({ config }: Setup, kit: Kit, dir: string): Wanted {
-  const script = posix.join(dir.replace(/[^/]+/g, (name) => (name === '.' ? name : '..')), HOOK_FILE);
+  const script = posix.join(
+    dir.replace(/[^/]+/g, (name) => (name === '.' ? name : '..')),
+    HOOK_FILE,
+  );
   const args = [`\${CLAUDE_PROJECT_DIR}/${script}`, 'claude'];
   const hook = { type: 'command', command: 'node', args, timeout: HOOK_TIMEOUT_SECONDS };
   const asks = kit.askCommands.flatMap((command) => [`Bash(${command} *)`, `PowerShell(${command} *)`]);
@@ -69,8 +72,14 @@ export const claude: Client = {
     const apps = [...new Set(dirs)].filter((dir) => dir !== '.').slice(0, MAX_APP_FOLDERS);
     const places = ['the root', ...apps].join(', ');
     return {
-      files: [...instructions(setup), ...['.', ...apps].map((dir) => settings(setup, kit, dir)), ...kit.agents.map(agentFile)],
-      userSteps: [`Claude Code: start it in ${apps.length ? 'one of: ' : ''}${places}. In any other folder it loads no hooks or deny rules.`],
+      files: [
+        ...instructions(setup),
+        ...['.', ...apps].map((dir) => settings(setup, kit, dir)),
+        ...kit.agents.map(agentFile),
+      ],
+      userSteps: [
+        `Claude Code: start it in ${apps.length ? 'one of: ' : ''}${places}. In any other folder it loads no hooks or deny rules.`,
+      ],
     };
   },
 };

@@ -27,12 +27,20 @@ function ownSandbox({ view }: Setup): SandboxSettings {
 /** Our profile takes the place of the project's sandbox settings, so it starts from what they allow. */
 function denyProfile(setup: Setup, { secrets }: Kit): { tables: TomlTable[]; notice?: string } {
   if (!setup.config.secrets.codexSandbox) return { tables: [] };
-  const { sandbox_mode: mode, default_permissions: chosen = PROFILE, sandbox_workspace_write: extra } = ownSandbox(setup);
+  const {
+    sandbox_mode: mode,
+    default_permissions: chosen = PROFILE,
+    sandbox_workspace_write: extra,
+  } = ownSandbox(setup);
   if (mode === 'danger-full-access' || chosen !== PROFILE) {
-    return { tables: [], notice: `${CODEX_CONFIG} chooses its own sandbox, so only the hooks keep secret files from Codex.` };
+    return {
+      tables: [],
+      notice: `${CODEX_CONFIG} chooses its own sandbox, so only the hooks keep secret files from Codex.`,
+    };
   }
   const denied = codexDeniedGlobs(secrets, setup.view.tracked(secrets.hidden));
-  const each = (keys: string[], access: string): Record<string, string> => Object.fromEntries(keys.map((key) => [key, access]));
+  const each = (keys: string[], access: string): Record<string, string> =>
+    Object.fromEntries(keys.map((key) => [key, access]));
   const profile = ['permissions', PROFILE];
   const isReadOnly = mode === 'read-only';
   return {
@@ -79,7 +87,12 @@ export const codex: Client = {
     const hook = { type: 'command', command: `${rootFinder(HOOK_FILE)} codex`, timeout: HOOK_TIMEOUT_SECONDS };
     const hooks = hookEntries('codex', kit.events, hook, { 'before-tool': 'Bash|Edit|Write' });
     const rules = '.codex/rules/agent-harness.rules';
-    const patterns = kit.askCommands.map((command) => command.split(/\s+/).map((word) => JSON.stringify(word)).join(', '));
+    const patterns = kit.askCommands.map((command) =>
+      command
+        .split(/\s+/)
+        .map((word) => JSON.stringify(word))
+        .join(', '),
+    );
     const isOverridden = setup.view.exists('AGENTS.override.md');
     return {
       files: [
@@ -91,9 +104,13 @@ export const codex: Client = {
       ],
       notices: [
         ...(notice ? [notice] : []),
-        ...(isOverridden ? ['Codex reads AGENTS.override.md in place of AGENTS.md, so it misses the working agreement.'] : []),
+        ...(isOverridden
+          ? ['Codex reads AGENTS.override.md in place of AGENTS.md, so it misses the working agreement.']
+          : []),
       ],
-      userSteps: ['Codex: trust this folder when it asks, then approve the hooks under /hooks. Until then it skips them silently.'],
+      userSteps: [
+        'Codex: trust this folder when it asks, then approve the hooks under /hooks. Until then it skips them silently.',
+      ],
     };
   },
 };

@@ -11,7 +11,9 @@ const GEMINI_MD = 'GEMINI.md';
 
 function instructions(setup: Setup): Wanted[] {
   const { view } = setup;
-  const namesAgentsMd = /"(?:fileName|contextFileName)"\s*:\s*(?:\[[^\]]*)?"AGENTS\.md"/.test(view.read(SETTINGS) ?? '');
+  const namesAgentsMd = /"(?:fileName|contextFileName)"\s*:\s*(?:\[[^\]]*)?"AGENTS\.md"/.test(
+    view.read(SETTINGS) ?? '',
+  );
   const readsAgentsMd = namesAgentsMd || loads(view, GEMINI_MD, AGENTS_MD);
   if (readsAgentsMd && usesAgentsMd(setup)) return [];
   return [markdownBlock(view, namesAgentsMd ? AGENTS_MD : GEMINI_MD, standaloneAgreement(setup))];

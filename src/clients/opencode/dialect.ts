@@ -6,7 +6,12 @@ import { refusalOf } from '../../runtime/hooks/output.ts';
 function readTool(name: string, args: Fields, cwd: string): ToolCall {
   switch (name) {
     case 'bash':
-      return { kind: 'shell', command: text(args.command), syntax: NATIVE_SYNTAX, cwd: resolve(cwd, text(args.workdir)) };
+      return {
+        kind: 'shell',
+        command: text(args.command),
+        syntax: NATIVE_SYNTAX,
+        cwd: resolve(cwd, text(args.workdir)),
+      };
     case 'write':
     case 'edit':
       return fileEdit(cwd, args.filePath, args.content ?? args.newString);

@@ -46,7 +46,12 @@ function instructionFiles(setup: Setup): string[] {
 
 function agentFile({ name, description, access, web, maxTurns, prompt }: Kit['agents'][number]): Wanted {
   // Only denials: an agent's own "allow" would override the project's deny rules.
-  const denied = [...(access === 'write' ? [] : ['edit']), ...(access === 'read' ? ['bash'] : []), ...(web ? [] : ['webfetch']), 'task'];
+  const denied = [
+    ...(access === 'write' ? [] : ['edit']),
+    ...(access === 'read' ? ['bash'] : []),
+    ...(web ? [] : ['webfetch']),
+    'task',
+  ];
   const permission = Object.fromEntries(denied.map((tool) => [tool, 'deny']));
   // `opencode run --agent` swaps a mere subagent for the writable default agent, hence "all".
   const fields = { description, mode: 'all', steps: maxTurns, permission };
