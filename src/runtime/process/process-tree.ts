@@ -1,0 +1,66 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+const GRACE_MS = 2_000;
+const POLL_MS = 25;
+
+interface Row {
+  pid: number;
+  parent: number;
+  group: number;
+}
+
+/** Lines of `pid state parent group`. Linux is read from /proc, because slim containers have no `ps`. */
+function processLines(): string[] {
+  if (process.platform !== 'linux') {
+    const { spawnSync } = process.getBuiltinModule('node:child_process');
+    const columns = ['pid=', 'state=', 'ppid=', 'pgid='].flatMap((column) => ['-o', column]);
+    return String(spawnSync('ps', ['-A', ...columns]).stdout).split('\n');
+  }
+  return readdirSync('/proc').flatMap((name) => {
+    try {
+      return /^\d+$/.test(name) ? readFileSync(`/proc/${name}/stat`, 'latin1').replace(/\(.*\)/s, '') : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+function livingProcesses(): Row[] {
+  return processLines()
+    .map((line) => line.trim().split(/\s+/))
+    .filter(([, state]) => state && !state.startsWith('Z'))
+    .map(([pid, , parent, group]) => ({ pid: Number(pid), parent: Number(parent), group: Number(group) }));
+}
+
+/** Adds the tree's descendants to it, also those that left its process group, and returns the members still alive. */
+function survivors(tree: Set<number>): number[] {
+  const rows = livingProcesses();
+  for (const member of tree) {
+    for (const { pid, parent, group } of rows) if (parent === member || group === member) tree.add(pid);
+  }
+  return rows.map(({ pid }) => pid).filter((pid) => tree.has(pid));
+}
+
+function signalAll(pids: number[], signal: NodeJS.Signals): void {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, signal);
+    } catch {
+      // It has ended by itself.
+    }
+  }
+}
+
+/** Ends a child that leads its own process group, and all that it started: politely first, then by force. */
+export async function endTree(pid: number): Promise<void> {
+  if (process.platform === 'win32') {
+    const { spawnSync } = process.getBuiltinModule('node:child_process');
+    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true });
+    return;
+  }
+  const tree = new Set([pid]);
+  signalAll([...survivors(tree), -pid], 'SIGTERM');
+  const deadline = Date.now() + GRACE_MS;
+  while (Date.now() < deadline && survivors(tree).length > 0) await new Promise((wake) => setTimeout(wake, POLL_MS));
+  signalAll([...survivors(tree), -pid], 'SIGKILL');
+}
