@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { PROFILE_FILE } from '../base/layout.ts';
 import { withFrontmatter } from '../clients/frontmatter.ts';
-import type { Check, Detection } from '../detect/detection.ts';
+import { commandLine, type Detection } from '../detect/detection.ts';
 import type { Wanted } from '../plan/wanted.ts';
 import type { Preset } from '../presets/preset.ts';
 import type { Setup } from './pack.ts';
@@ -23,16 +23,6 @@ export interface Fence {
   commands: string[];
 }
 
-/** A word of a fence that stays one word, and text, whatever a folder is called. */
-function word(text: string): string {
-  if (/^[\p{L}\p{N}_./@+*-]+$/u.test(text)) return text;
-  return /["$`\\!]/.test(text) && !text.includes("'") ? `'${text}'` : `"${text.replace(/["$`\\]/g, '\\$&')}"`;
-}
-
-export function commandLine({ dir, run }: Check): string {
-  return dir === '.' ? run : `cd ${word(dir)} && ${run}`;
-}
-
 /** The detected commands, one fence for each set of paths. */
 export function verifyFences({ verify }: Detection): Fence[] {
   const fences = new Map<string, Fence>();
@@ -46,7 +36,8 @@ export function verifyFences({ verify }: Detection): Fence[] {
 }
 
 export function fenceText({ paths, commands }: Fence): string {
-  return [['```sh verify', ...paths.map(word)].join(' '), ...commands, '```'].join('\n');
+  const globs = paths.map((glob) => (/\s/.test(glob) ? `"${glob}"` : glob));
+  return [['```sh verify', ...globs].join(' '), ...commands, '```'].join('\n');
 }
 
 function foldersOf({ detection }: Setup, { id }: Preset): string[] {

@@ -1,7 +1,7 @@
 import { HARNESS } from '../base/layout.ts';
 import { CLIENT_IDS, type ClientId, PACK_IDS, type PackId } from '../base/names.ts';
+import { commandLine } from '../detect/detection.ts';
 import type { Setup } from './pack.ts';
-import { commandLine } from './profile.ts';
 
 /** What every template can use, a team's own included. docs/templates.md describes each. */
 export interface Variables {

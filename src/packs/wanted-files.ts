@@ -4,7 +4,7 @@ import { secretFiles } from '../base/secret-files.ts';
 import type { Kit } from '../clients/client.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Wanted } from '../plan/wanted.ts';
-import { PRESETS } from '../presets/index.ts';
+import { presetById } from '../presets/index.ts';
 import { policyOf } from './core.ts';
 import { PACKS } from './index.ts';
 import type { Contribution, Setup } from './pack.ts';
@@ -42,7 +42,7 @@ function firstTry({ config }: Setup): string {
 /** Everything that an install wants but the config and the lock. */
 export async function wantedFiles(input: Pick<Setup, 'config' | 'detection' | 'view'>): Promise<WantedFiles> {
   const { config, detection } = input;
-  const presets = [...new Set(detection.stacks.flatMap(({ id }) => PRESETS.find((preset) => preset.id === id) ?? []))];
+  const presets = [...new Set(detection.stacks.map(({ id }) => presetById(id)))];
   const checklists = presets
     .filter((preset) => preset.checklist)
     .map((preset) => ({ label: preset.label, path: checklistPath(preset) }));
