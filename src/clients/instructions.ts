@@ -29,13 +29,15 @@ export function isSameFile(view: ProjectView, first: string, second: string): bo
   return linkTarget(view, first) === linkTarget(view, second);
 }
 
-/** Whether loading `path` also loads `target`, through a link or an `@` import outside code and comments. */
-export function loads(view: ProjectView, path: string, target: string): boolean {
+/** The files that `path` imports with `@`, outside code and comments. */
+export function importsOf(view: ProjectView, path: string): string[] {
   const prose = (view.read(path) ?? '').replace(/```[\s\S]*?```|`[^`\n]*`|<!--[\s\S]*?-->/g, '');
-  const imports = [...prose.matchAll(/(?<!\S)@(\S+\.md)\b/g)].map(([, file = '']) =>
-    posix.join(posix.dirname(path), file),
-  );
-  return isSameFile(view, path, target) || imports.includes(target);
+  return [...prose.matchAll(/(?<!\S)@(\S+\.md)\b/g)].map(([, file = '']) => posix.join(posix.dirname(path), file));
+}
+
+/** Whether loading `path` also loads `target`, through a link or an import. */
+export function loads(view: ProjectView, path: string, target: string): boolean {
+  return isSameFile(view, path, target) || importsOf(view, path).includes(target);
 }
 
 /** The project's instruction files for Claude Code. With none, it reads AGENTS.md by itself. */

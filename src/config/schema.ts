@@ -26,6 +26,7 @@ export const configSchema = v.strictObject({
     scope: toggle("Refuse edits outside the open handoff's scope."),
     gate: toggle('Check the gate before a merge, a push to the default branch or a publish.'),
     secrets: toggle('Refuse commands that read secret files, and mask secret values in tool output.'),
+    specGate: toggle('Leave `spec confirm` to a person, and mark an edited spec as a draft (team pack).'),
     fixOnEdit: toggle("Run the project's fixer on each edited file (team pack)."),
     stopCheck: toggle('Block one stop when edits are unverified or the current task is stale (team pack).'),
     keywords: toggle('Start modes from keywords in a prompt (workflows pack).'),

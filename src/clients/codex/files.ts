@@ -7,7 +7,7 @@ import { HOOK_TIMEOUT_SECONDS, hookEntries, rootFinder } from '../hook-command.t
 import { agentsMdBlock, standaloneAgreement, usesAgentsMd } from '../instructions.ts';
 import { codexDeniedGlobs } from './secret-globs.ts';
 
-const CODEX_CONFIG = '.codex/config.toml';
+export const CODEX_CONFIG = '.codex/config.toml';
 const PROFILE = 'harness';
 
 interface SandboxSettings {

@@ -7,13 +7,18 @@ import type { Client, Kit } from '../client.ts';
 import { withFrontmatter } from '../frontmatter.ts';
 import { AGENTS_MD, agentsMdBlock, loads, usesAgentsMd } from '../instructions.ts';
 
-const CONFIG_FILES = ['opencode.jsonc', 'opencode.json', '.opencode/opencode.jsonc', '.opencode/opencode.json'];
-const PLUGIN = '.opencode/plugins/agent-harness.js';
+export const OPENCODE_CONFIGS = [
+  'opencode.jsonc',
+  'opencode.json',
+  '.opencode/opencode.jsonc',
+  '.opencode/opencode.json',
+];
+export const OPENCODE_PLUGIN = '.opencode/plugins/agent-harness.js';
 
 /** The config file that the project has, or the usual one. OpenCode merges them, so a personal install takes a free one. */
 export function opencodeConfigPath({ config, view }: Pick<Setup, 'config' | 'view'>): string {
-  const shared = config.local ? view.tracked(CONFIG_FILES) : [];
-  const free = CONFIG_FILES.filter((path) => !shared.includes(path));
+  const shared = config.local ? view.tracked(OPENCODE_CONFIGS) : [];
+  const free = OPENCODE_CONFIGS.filter((path) => !shared.includes(path));
   return free.find((path) => view.exists(path)) ?? free.find((path) => path.endsWith('.json')) ?? 'opencode.json';
 }
 
@@ -77,7 +82,7 @@ export const opencode: Client = {
       files: [
         ...agreement,
         { kind: 'entries', path, entries, comments: true },
-        { kind: 'generated', path: PLUGIN, text: setup.render(PLUGIN, { events: kit.events }) },
+        { kind: 'generated', path: OPENCODE_PLUGIN, text: setup.render(OPENCODE_PLUGIN, { events: kit.events }) },
         ...kit.agents.map(agentFile),
       ],
     };
