@@ -2,7 +2,7 @@
 export interface Policy {
   /** Patterns that extend the list of secret files. */
   secretFiles: string[];
-  /** Commands that publish, as their leading words: `dotnet nuget push`. */
+  /** Commands that publish, as their leading words (`dotnet nuget push`) and any flag that must be there. */
   publishCommands: string[];
   /** Edits that publish: adding a line that matches the regular expression `line` to a file under `paths`. */
   publishEdits: { paths: string[]; line: string }[];
@@ -16,5 +16,10 @@ export const PUBLISH_COMMANDS: readonly string[] = [
   'yarn npm publish',
   'bun publish',
   'gh release create',
+  'npm unpublish',
   'docker push',
+  'docker image push',
+  'docker compose push',
+  'docker build --push',
+  'docker buildx build --push',
 ];

@@ -41,5 +41,9 @@ export function secretFiles(added: readonly string[], allowed: readonly string[]
 export function secretMatcher({ hidden, allowed }: SecretFiles): (path: string) => boolean {
   const isHidden = globMatcher(hidden, true);
   const isAllowed = globMatcher(allowed, true);
-  return (path) => isHidden(path) && !isAllowed(path);
+  return (path) => {
+    // A folder named .env is a Python virtual environment.
+    const file = path.replace(/(?<=^|\/)\.env(?=\/)/gi, 'env');
+    return isHidden(file) && !isAllowed(file);
+  };
 }

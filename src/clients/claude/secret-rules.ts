@@ -5,6 +5,7 @@ export function claudeDenyRules({ hidden, allowed }: SecretFiles): string[] {
   const patterns = [
     ...hidden.map((glob) => (glob.startsWith('**/') ? glob : `/${glob}`)),
     ...allowed.map((glob) => `!${glob}`),
+    '!**/.env/', // a Python virtual environment
   ];
   return ['Read', 'Edit'].flatMap((tool) => patterns.map((pattern) => `${tool}(${pattern})`));
 }
