@@ -1,7 +1,7 @@
 import { plainText } from '../base/text-file.ts';
 import { bomOf, eolOf, lineAt, TextFault, withEolOf } from './lines.ts';
 
-export type CommentStyle = 'html' | 'hash';
+export type CommentStyle = 'html' | 'hash' | 'slash';
 
 /** A marked block. `start` and `end` enclose its marker lines; `bodyStart` and `bodyEnd` what lies between them. */
 export interface Block {
@@ -15,7 +15,7 @@ export interface Block {
 }
 
 const MARKER =
-  /(?<=^\uFEFF?)[ \t]*(?:<!-- *agent-harness:(start|end) *-->|# *agent-harness:(start|end)(?: (.*))?)[ \t]*$\r?\n?/gm;
+  /(?<=^\uFEFF?)[ \t]*(?:<!-- *agent-harness:(start|end) *-->|(#|\/\/) *agent-harness:(start|end)(?: (.*))?)[ \t]*$\r?\n?/gm;
 const FENCE = /^ {0,3}(`{3,}|~{3,})(.*)$/gm;
 
 /** Closed Markdown fences, in which a marker is only an example. */
@@ -37,13 +37,14 @@ function scan(text: string): { blocks: Block[]; stray?: number } {
   if (!text.includes('agent-harness:')) return { blocks };
   const examples = fences(text);
   let open: Omit<Block, 'bodyEnd' | 'end'> | undefined;
-  for (const { 0: line, 1: html, 2: hash, 3: label = '', index } of text.matchAll(MARKER)) {
+  for (const { 0: line, 1: html, 2: sign, 3: edge, 4: label = '', index } of text.matchAll(MARKER)) {
     // Inside a block a fence hides nothing: one that was left open there must not swallow the end marker.
     if (!open && examples.some(([from, to]) => from < index && index < to)) continue;
     const name = label.trim();
-    if ((html ?? hash) === 'start') {
+    if ((html ?? edge) === 'start') {
       if (open || blocks.some((block) => block.name === name)) return { blocks, stray: open?.start ?? index };
-      open = { name, comment: html ? 'html' : 'hash', start: index, bodyStart: index + line.length };
+      const comment = html ? 'html' : sign === '#' ? 'hash' : 'slash';
+      open = { name, comment, start: index, bodyStart: index + line.length };
     } else {
       if (!open) return { blocks, stray: index };
       blocks.push({ ...open, bodyEnd: index, end: index + line.length });
@@ -77,19 +78,28 @@ export function replaceBody(text: string, block: Block, body: string): string {
   return text.slice(0, block.bodyStart) + withEolOf(text, padded(body, block.comment)) + text.slice(block.bodyEnd);
 }
 
-/** Adds a block at `offset`, which is the start of a line or the end of the text, set off by one blank line. */
+function marked(name: string, comment: CommentStyle, body: string): string {
+  const indent = /^[ \t]*/.exec(body)?.[0];
+  const marker = (edge: string): string => {
+    const words = `agent-harness:${edge}${name && ` ${name}`}`;
+    return { html: `<!-- ${words} -->\n`, hash: `# ${words}\n`, slash: `${indent}// ${words}\n` }[comment];
+  };
+  return marker('start') + padded(body, comment) + marker('end');
+}
+
+/** Adds a block at the start of a line or the end of the text. Except in code, one blank line sets it off. */
 export function insertBlock(text: string, offset: number, name: string, comment: CommentStyle, body: string): string {
-  const marker = (edge: string): string =>
-    comment === 'html' ? `<!-- agent-harness:${edge} -->\n` : `# agent-harness:${edge}${name && ` ${name}`}\n`;
-  const block = marker('start') + padded(body, comment) + marker('end');
   const [before, after] = [text.slice(0, offset), text.slice(offset)];
-  const spaced = before === bomOf(text) ? block + (after && '\n') : `${before.endsWith('\n') ? '\n' : '\n\n'}${block}`;
+  const block = marked(name, comment, body);
+  const gap = comment === 'slash' ? '' : '\n';
+  const spaced = before === bomOf(text) ? block + (after && gap) : (before.endsWith('\n') ? '' : '\n') + gap + block;
   return before + withEolOf(text, spaced) + after;
 }
 
 /** Takes out a block and the blank line that {@link insertBlock} added. */
-export function removeBlock(text: string, { start, end }: Block): string {
+export function removeBlock(text: string, { start, end, comment }: Block): string {
   const [before, after] = [text.slice(0, start), text.slice(end)];
+  if (comment === 'slash') return before + after;
   if (before === bomOf(text)) return before + after.replace(/^\r?\n/, '');
   const eol = eolOf(text.slice(start, end));
   return (before.endsWith(`\n${eol}`) ? before.slice(0, -eol.length) : before) + after;

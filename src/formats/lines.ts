@@ -25,3 +25,8 @@ export class TextFault extends Error {
     this.line = line;
   }
 }
+
+/** Where the line after line `line` starts. */
+export function offsetBelow(text: string, line: number): number {
+  return Math.min(text.length, text.split('\n', line).join('\n').length + 1);
+}

@@ -30,6 +30,7 @@ export function inRepository(dir: string): boolean {
 /** `root` is a real path. */
 export function projectView(root: string): ProjectView {
   return {
+    root,
     exists: (path) => existsSync(join(root, path)),
     read: (path) => readText(join(root, path)),
     realPath: (path) => relativePath(root, followLinks(resolve(root, path))),

@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { CONFIG_FILE } from '../base/layout.ts';
+import { Refusal } from '../base/refusal.ts';
+import { readBytes } from '../base/text-file.ts';
+import { type WantedFiles, wantedFiles } from '../packs/wanted-files.ts';
+import { ignoreRules } from '../plan/git-visibility.ts';
+import { type Lock, readLock } from '../plan/lock.ts';
+import type { Choice } from '../plan/outcome.ts';
+import { type Plan, planUpgrade } from '../plan/plan.ts';
+import { surveyProject } from '../plan/survey.ts';
+import { projectView } from '../plan/view.ts';
+import type { ProjectView, Wanted } from '../plan/wanted.ts';
+import { type Answers, type Settled, settleAnswers } from './answers.ts';
+
+/** One run's answers, and its decisions about single files. A path may name a folder. */
+export interface Request {
+  answers?: Answers;
+  force?: boolean;
+  keepMine?: string[];
+  takeNew?: string[];
+  restore?: string[];
+}
+
+export interface InstallPlan extends Settled, Omit<WantedFiles, 'files'> {
+  view: ProjectView;
+  /** The lock before this run; undefined on a first install. */
+  lock: Lock | undefined;
+  wanted: Wanted[];
+  plan: Plan;
+}
+
+function chooser(view: ProjectView, request: Request, wanted: Wanted[]): (path: string) => Choice {
+  const matcher = (flag: string, typed: string[] = []): ((path: string) => boolean) => {
+    const tests = typed.map((given) => {
+      const real = view.realPath(given.replaceAll('\\', '/'));
+      const test = (path: string): boolean => real === '' || `${path}/`.startsWith(`${real}/`);
+      if (wanted.some(({ path }) => test(path))) return test;
+      throw new Refusal(`${flag} ${given}: the harness installs no such file. Give its path from the project's root.`);
+    });
+    return (path) => tests.some((test) => test(path));
+  };
+  const keepsMine = matcher('--keep-mine', request.keepMine);
+  const takesNew = matcher('--take-new', request.takeNew);
+  const restores = matcher('--restore', request.restore);
+  const both = wanted.find(({ path }) => keepsMine(path) && takesNew(path));
+  if (both) throw new Refusal(`--keep-mine and --take-new both name ${both.path}. Pass one of them.`);
+  return (path) => ({
+    force: request.force,
+    keepMine: keepsMine(path),
+    takeNew: takesNew(path),
+    restore: request.force || restores(path),
+  });
+}
+
+/** Tells of new files that git ignores. A run that adds none is spared the git call. */
+function ignoredNotice(root: string, { changes }: Plan, lock: Lock | undefined): string[] {
+  const added = changes.filter(({ path, after, personal }) => after !== undefined && !personal && !lock?.files[path]);
+  const rules = ignoreRules(
+    root,
+    added.map(({ path }) => path),
+  );
+  const ignored = [...rules].filter(([, { negated }]) => !negated);
+  if (ignored.length === 0) return [];
+  const places = new Set(ignored.map(([path]) => path.replace(/\/.*/, '/')));
+  const sources = new Set(ignored.map(([, { source }]) => source));
+  return [
+    `Git ignores ${ignored.length} of these files (${[...places].join(', ')}), so teammates will not get them. ` +
+      `To share them, take the pattern out of ${[...sources].join(' and ')}.`,
+  ];
+}
+
+/** Works out an install or an upgrade, and writes nothing. */
+export async function planInstall(root: string, request: Request = {}): Promise<InstallPlan> {
+  const view = projectView(root);
+  const lock = readLock(root);
+  const settled = settleAnswers(view, readBytes(join(root, CONFIG_FILE)), request.answers ?? {});
+  const { config, detection, configText } = settled;
+  const { files, notices, ...advice } = await wantedFiles({ config, detection, view });
+  const survey = surveyProject(view, lock, files, config.local);
+  const plan = planUpgrade(survey, configText, chooser(view, request, survey.wanted));
+  plan.findings.push(...survey.leftOut);
+  const ignored = config.local ? [] : ignoredNotice(root, plan, lock);
+  return { ...settled, ...advice, view, lock, wanted: survey.wanted, plan, notices: [...notices, ...ignored] };
+}

@@ -1,0 +1,58 @@
+import { EXIT_DONE, EXIT_FAILED } from '../base/refusal.ts';
+import { applyPlan } from '../plan/writer.ts';
+import { describeDetection } from './detect.ts';
+import { type InstallPlan, planInstall, type Request } from './install-plan.ts';
+import { countOf, printJsonReport, printReport, type Report, reportOf, withDiffs } from './report.ts';
+import { inTurn } from './turn.ts';
+
+export type Mode = 'write' | 'dry-run' | 'check';
+
+export interface InstallRun {
+  planned: InstallPlan;
+  report: Report;
+}
+
+export function installReport({ plan, notices, userSteps }: InstallPlan): Report {
+  return reportOf(plan, notices, plan.changes.length > 0 ? userSteps : []);
+}
+
+export function install(root: string, request: Request): Promise<InstallRun> {
+  return inTurn(root, async () => {
+    const planned = await planInstall(root, request);
+    const backup = applyPlan(planned.view, planned.plan) ?? null;
+    return { planned, report: { ...installReport(planned), written: planned.plan.changes.length > 0, backup } };
+  });
+}
+
+async function preview(root: string, request: Request, mode: Mode): Promise<InstallRun> {
+  const planned = await planInstall(root, request);
+  if (mode === 'dry-run') return { planned, report: await withDiffs(installReport(planned), planned.plan) };
+  const plan = { ...planned.plan, changes: planned.plan.changes.filter(({ personal }) => !personal) };
+  const report = reportOf(plan, planned.notices);
+  return { planned, report: { ...report, ok: report.ok && plan.changes.length === 0 } };
+}
+
+/** How the run ended and, after a first install, what to try. */
+export function closingLines({ planned, report }: InstallRun): string[] {
+  const { changes, conflicts, written } = report;
+  const files = countOf(changes, 'file');
+  const standing = conflicts.length > 0 ? ` ${countOf(conflicts, 'conflict')} to settle.` : '';
+  if (changes.length === 0) return [standing ? `Nothing changed.${standing}` : 'Up to date: nothing to do.'];
+  if (!written) return [`Nothing was written. A run would change ${files}.${standing}`];
+  if (planned.lock) return [`Updated ${files}.${standing}`];
+  return [`Installed for ${planned.config.name}: ${files}.${standing}`, planned.firstTry];
+}
+
+export function exitCodeOf({ ok }: Report): number {
+  return ok ? EXIT_DONE : EXIT_FAILED;
+}
+
+/** An install or an upgrade that asks nothing. */
+export async function runInstall(root: string, request: Request, mode: Mode, json: boolean): Promise<number> {
+  const run = await (mode === 'write' ? install(root, request) : preview(root, request, mode));
+  const { planned, report } = run;
+  const { name, agents, packs, local } = planned.config;
+  if (json) printJsonReport({ ...report, name, agents, packs, local, firstTry: planned.firstTry });
+  else await printReport(report, planned.lock ? [] : describeDetection(planned.detection), closingLines(run));
+  return exitCodeOf(report);
+}

@@ -1,0 +1,179 @@
+import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
+import { parseJson } from '../formats/json-parse.ts';
+import { holdsComments, type Layouts, patchJson, pointer } from '../formats/json-patch.ts';
+import { printJson } from '../formats/json-print.ts';
+import { CLASH, isObject, type Json, type JsonObject, mergeJson, sameJson, valueAt } from '../formats/json-value.ts';
+import { eolOf, lineAt, TextFault } from '../formats/lines.ts';
+import { addEntry, describeEntry, findSlots, identity, type Slot, signature } from './entry-slots.ts';
+import type { RecordedEntry } from './lock.ts';
+import { type Choice, conflict, editableText, type FileCase, type Outcome, type Remark } from './outcome.ts';
+import type { JsonEntry } from './wanted.ts';
+
+/** A JSON file in the course of being planned. `document` is changed in place, then patched into `source`. */
+interface Draft {
+  source: string;
+  root: Node;
+  document: JsonObject;
+  slots: Map<string, Slot>;
+  choice: Choice;
+  remarks: Remark[];
+  deleted: JsonEntry[];
+  backup: boolean;
+}
+
+function checkShape({ source, root }: Draft, { kind, at }: JsonEntry): void {
+  for (let depth = 1; depth <= at.length - Number(kind === 'key'); depth++) {
+    const node = findNodeAtLocation(root, at.slice(0, depth));
+    const type = depth === at.length ? 'array' : 'object';
+    if (node && node.type !== type) {
+      throw new TextFault(
+        lineAt(source, node.offset),
+        `"${at.slice(0, depth).join('.')}" must be an ${type}. Correct it.`,
+      );
+    }
+  }
+}
+
+/** An edited entry less the list members that are still ours, such as our hook in a group that the user joined. */
+function withoutOurMembers(base: Json, mine: Json): Json {
+  if (!isObject(base) || !isObject(mine)) return mine;
+  const pairs = Object.entries(mine).map(([key, value]) => {
+    const ours = base[key];
+    if (!Array.isArray(value) || !Array.isArray(ours)) return [key, value];
+    const theirs = value.filter((member) => !(signature(member) && ours.some((our) => sameJson(our, member))));
+    return [key, theirs.length > 0 ? theirs : value];
+  });
+  return Object.fromEntries(pairs);
+}
+
+function retire(draft: Draft, entry: RecordedEntry): void {
+  const slot = draft.slots.get(identity(entry));
+  if (!slot || entry.theirs) return;
+  const isEdited = !sameJson(slot.value, entry.value) && !draft.choice.force;
+  slot.set(isEdited ? withoutOurMembers(entry.value, slot.value) : undefined);
+  if (isEdited) draft.remarks.push({ kind: 'kept', message: `you edited ${describeEntry(entry)}` });
+}
+
+/** Takes out the containers that we made for an entry, once they hold nothing. */
+function prune({ source, root, document }: Draft, at: string[], layouts: Layouts): void {
+  for (let depth = at.length; depth > 0; depth--) {
+    const path = at.slice(0, depth);
+    const [value, node] = [valueAt(document, path), findNodeAtLocation(root, path)];
+    if (value === undefined) continue;
+    const isEmpty = typeof value === 'object' && value !== null && Object.keys(value).length === 0;
+    if (!isEmpty || pointer(path) in layouts || !node?.children?.length || holdsComments(source, node)) return;
+    delete (valueAt(document, path.slice(0, -1)) as JsonObject)[at[depth - 1] as string];
+  }
+}
+
+function recorded(entry: JsonEntry, theirs?: true): RecordedEntry {
+  return {
+    kind: entry.kind,
+    at: entry.at,
+    id: entry.kind === 'item' ? entry.id : undefined,
+    value: entry.value,
+    theirs,
+  };
+}
+
+/** Brings an entry that is in the file up to date, and returns what the lock is to hold for it. */
+function upgrade(
+  draft: Draft,
+  entry: JsonEntry,
+  slot: Slot,
+  last: RecordedEntry | undefined,
+): RecordedEntry | undefined {
+  const { choice } = draft;
+  const isOurs = last ? !last.theirs : signature(slot.value) !== undefined;
+  if (!isOurs) {
+    if (!sameJson(slot.value, entry.value))
+      draft.remarks.push({ kind: 'kept', message: `your own ${describeEntry(entry)}` });
+    return entry.kind === 'item' ? recorded(entry, true) : undefined;
+  }
+  const base = choice.force ? slot.value : (last?.value ?? entry.value);
+  const merged = mergeJson(base, slot.value, entry.value, false);
+  if (merged !== CLASH) slot.set(merged);
+  else if (choice.takeNew) {
+    slot.set(mergeJson(base, slot.value, entry.value, true) as Json);
+    draft.backup = true;
+  } else if (!choice.keepMine) {
+    const line = lineAt(draft.source, findNodeAtLocation(draft.root, entry.at)?.offset ?? 0);
+    draft.remarks.push(conflict([{ line, yours: printJson(slot.value), new: printJson(entry.value) }]));
+    return last;
+  }
+  return recorded(entry);
+}
+
+function install(draft: Draft, wanted: JsonEntry[], known: Map<string, RecordedEntry>): RecordedEntry[] {
+  const { slots } = draft;
+  const ids = wanted.map(identity);
+  const groups = wanted.map((entry) => JSON.stringify([entry.at, entry.kind === 'item' && entry.first === true]));
+  const isOurs = ids.map((id) => slots.has(id) && known.has(id) && !known.get(id)?.theirs);
+  return wanted.flatMap((entry, i) => {
+    const id = ids[i] as string;
+    const slot = slots.get(id);
+    if (slot) return upgrade(draft, entry, slot, known.get(id)) ?? [];
+    if (known.has(id) && !draft.choice.restore) draft.deleted.push(entry);
+    else {
+      const neighbour = (isOnSide: (j: number) => boolean) => (_: string, j: number) =>
+        isOnSide(j) && isOurs[j] && groups[j] === groups[i];
+      const previous = ids.findLast(neighbour((j) => j < i));
+      const next = ids.find(neighbour((j) => j > i));
+      slots.set(id, addEntry(draft.document, entry, slots.get(previous ?? ''), slots.get(next ?? '')));
+      isOurs[i] = true;
+    }
+    return recorded(entry);
+  });
+}
+
+function deletions(entries: JsonEntry[], hasFile: boolean): Remark[] {
+  if (entries.length === 0) return [];
+  const more = entries.length > 3 ? ` and ${entries.length - 3} more` : '';
+  return [
+    {
+      kind: 'deleted',
+      message: `you deleted ${hasFile ? entries.slice(0, 3).map(describeEntry).join(', ') + more : 'it'}`,
+    },
+  ];
+}
+
+export function planEntries({ path, wanted, record, bytes, choice }: FileCase<'entries'>): Outcome {
+  const before = bytes ? editableText(path, bytes) : '';
+  const isBlank = !before.trim();
+  const source = isBlank ? `${before}{}${eolOf(before)}` : before;
+  const comments = (wanted ? wanted.comments : record?.comments) || undefined;
+  const root = parseJson(source, { comments });
+  const document: JsonObject = getNodeValue(root);
+
+  const entries = new Map(wanted?.entries.map((entry) => [identity(entry), entry]));
+  const known = new Map(record?.entries.map((entry) => [identity(entry), entry]));
+  const stale = [...known].flatMap(([id, entry]) => (entries.has(id) ? [] : [entry]));
+  const draft: Draft = {
+    source,
+    root,
+    document,
+    slots: findSlots(document, [...known.values()]),
+    choice,
+    remarks: [],
+    deleted: [],
+    backup: false,
+  };
+  for (const entry of entries.values()) checkShape(draft, entry);
+  for (const entry of stale) retire(draft, entry);
+  const current = [...known].flatMap(([id, entry]) => (entries.has(id) ? [entry] : []));
+  draft.slots = findSlots(document, [...current, ...entries.values()]);
+  const records = install(draft, [...entries.values()], known);
+  for (const { at } of stale) prune(draft, at, record?.layouts ?? {});
+
+  const { text, layouts } = patchJson(source, root, document, record?.layouts);
+  const created = record?.created ?? (!bytes && text !== source ? true : undefined);
+  const blank = record?.blank ?? (bytes && isBlank && text !== source ? true : undefined);
+  const isEmptied = (created || blank) && /^\s*\{\}\s*$/.test(text);
+  const emptied = created ? null : text.replace(/\{\}(?:\r?\n)?/, '');
+  return {
+    after: text === source ? undefined : isEmptied ? emptied : text,
+    record: records.length > 0 ? { kind: 'entries', comments, created, blank, layouts, entries: records } : undefined,
+    remarks: [...draft.remarks, ...deletions(draft.deleted, bytes !== undefined)],
+    backup: draft.backup,
+  };
+}

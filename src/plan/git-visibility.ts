@@ -1,0 +1,57 @@
+import { basename, resolve } from 'node:path';
+import { nulSeparated, tryGit } from '../base/git.ts';
+import { HARNESS_DIR } from '../base/layout.ts';
+import { inRepository } from './view.ts';
+import type { Wanted } from './wanted.ts';
+
+/** Stands for the repository's exclude file, which in a worktree or a subfolder lies outside the project. */
+export const EXCLUDE_FILE = '.git/info/exclude';
+
+export interface Checkout {
+  excludeFile: string;
+  /** The project's folder from the top of the checkout, with a final slash; empty at the top. */
+  prefix: string;
+  /** The name of a linked worktree; empty in the main one. */
+  worktree: string;
+}
+
+export function checkoutOf(root: string): Checkout | undefined {
+  const query = ['rev-parse', '--git-common-dir', '--git-dir', '--show-prefix'];
+  const [common, own, prefix = ''] = (inRepository(root) ? tryGit(root, query)?.split('\n') : undefined) ?? [];
+  if (!common || !own) return undefined;
+  const isLinked = basename(resolve(root, own, '..')) === 'worktrees';
+  return { excludeFile: resolve(root, common, 'info', 'exclude'), prefix, worktree: isLinked ? basename(own) : '' };
+}
+
+/** For each path that an ignore pattern matches, that pattern's file and whether it is a `!` exception. */
+export function ignoreRules(root: string, paths: string[]): Map<string, { source: string; negated: boolean }> {
+  const rules = new Map<string, { source: string; negated: boolean }>();
+  if (paths.length === 0 || !inRepository(root)) return rules;
+  const fields = nulSeparated(tryGit(root, ['check-ignore', '-z', '-v', '--stdin'], { input: paths.join('\0') }));
+  for (let i = 0; i < fields.length; i += 4) {
+    const [source = '', , pattern = '', path = ''] = fields.slice(i, i + 4);
+    rules.set(path, { source, negated: pattern.startsWith('!') });
+  }
+  return rules;
+}
+
+/** The paths at which a write would show in `git status`, whatever the exclude file says, and why. */
+export function exposedPaths(root: string, paths: string[]): Map<string, string> {
+  const exposed = new Map<string, string>();
+  for (const [path, { source, negated }] of ignoreRules(root, paths)) {
+    // Git does not look into an excluded folder, so no exception reaches into ours.
+    const outranksExclude = basename(source) === '.gitignore' && !path.startsWith(`${HARNESS_DIR}/`);
+    if (negated && outranksExclude) exposed.set(path, `${source} keeps it from being ignored`);
+  }
+  const tracked = tryGit(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths]);
+  for (const path of nulSeparated(tracked)) exposed.set(path, 'git tracks it');
+  return exposed;
+}
+
+/** The block that hides these files. All worktrees and subfolders share the file, so each install names its own. */
+export function excludeBlock({ prefix, worktree }: Checkout, paths: string[]): Wanted {
+  const hidden = [`${HARNESS_DIR}/`, ...paths.filter((path) => !path.startsWith(`${HARNESS_DIR}/`))];
+  const text = hidden.map((path) => `/${(prefix + path).replace(/[\\*?[]| $/g, '\\$&')}\n`).join('');
+  const name = [worktree && `(${worktree})`, prefix].filter(Boolean).join(' ').trim();
+  return { kind: 'block', path: EXCLUDE_FILE, comment: 'hash', name, text };
+}

@@ -1,0 +1,88 @@
+import { join, posix } from 'node:path';
+import { CONFIG_FILE, LOCK_FILE } from '../base/layout.ts';
+import { Refusal } from '../base/refusal.ts';
+import { readBytes } from '../base/text-file.ts';
+import { checkoutOf, EXCLUDE_FILE, excludeBlock, exposedPaths } from './git-visibility.ts';
+import type { Lock, LockRecord } from './lock.ts';
+import type { Finding, Survey } from './plan.ts';
+import { writablePath } from './view.ts';
+import type { ProjectView, Wanted } from './wanted.ts';
+
+/** The file on disk that a planned path stands for. */
+export function locate(view: ProjectView, path: string): string {
+  const excludeFile = path === EXCLUDE_FILE ? checkoutOf(view.root)?.excludeFile : undefined;
+  return excludeFile ?? join(view.root, path === EXCLUDE_FILE ? path : writablePath(view, path));
+}
+
+/** Where links make two paths one file, the first is kept. */
+function byRealPath<Value>(view: ProjectView, pairs: [string, Value][]): Map<string, Value> {
+  const result = new Map<string, Value>();
+  for (const [path, value] of pairs) {
+    const real = writablePath(view, path);
+    if (!result.has(real)) result.set(real, value);
+  }
+  return result;
+}
+
+/** The folders that exist, hold nothing, and are about to get one of these files. */
+function emptyFoldersAbove(view: ProjectView, paths: string[]): string[] {
+  const nearest = (dir: string): string => (dir === '.' || view.exists(dir) ? dir : nearest(posix.dirname(dir)));
+  const folders = new Set([...new Set(paths.map((path) => posix.dirname(path)))].map(nearest));
+  return [...folders].filter((dir) => dir !== '.' && view.list(dir).length === 0);
+}
+
+function isOurFile(record: LockRecord | undefined): boolean {
+  return record !== undefined && ('hash' in record || 'text' in record || record.created === true);
+}
+
+/** Narrows a personal install to what git will not show, and hides the files that it creates. */
+function keepPersonal(view: ProjectView, survey: Survey): { wanted: Wanted[]; leftOut: Finding[] } {
+  const checkout = checkoutOf(view.root);
+  if (!checkout) return { wanted: survey.wanted, leftOut: [] };
+  const exposed = exposedPaths(view.root, [...survey.wanted.map(({ path }) => path), CONFIG_FILE, LOCK_FILE]);
+  const shared = [LOCK_FILE, CONFIG_FILE].find((path) => exposed.has(path));
+  if (shared) throw new Refusal(`Git tracks ${shared}: this project has a shared install. Run again with --no-local.`);
+  const wanted = survey.wanted.filter(({ path }) => !exposed.has(path));
+  const created = wanted
+    .map(({ path }) => path)
+    .filter((path) => !survey.disk.get(path) || isOurFile(survey.records.get(path)));
+  return {
+    wanted: [excludeBlock(checkout, created), ...wanted],
+    leftOut: [...exposed].map(([path, why]) => ({
+      path,
+      kind: 'note',
+      message: `left out of this personal install, because ${why}`,
+    })),
+  };
+}
+
+/** Reads all that planning needs. */
+export function surveyProject(
+  view: ProjectView,
+  lock: Lock | undefined,
+  files: Wanted[],
+  local: boolean,
+): Survey & { leftOut: Finding[] } {
+  const wanted = [
+    ...byRealPath(
+      view,
+      files.map((file) => [file.path, file]),
+    ),
+  ].map(([path, file]) => ({ ...file, path }));
+  const { [EXCLUDE_FILE]: exclude, [CONFIG_FILE]: config, ...recorded } = lock?.files ?? {};
+  const records = byRealPath(view, Object.entries(recorded));
+  const disk = new Map<string, Buffer | undefined>();
+  for (const path of [...wanted.map((file) => file.path), ...records.keys()]) {
+    if (!disk.has(path)) disk.set(path, readBytes(join(view.root, path)));
+  }
+  for (const path of [CONFIG_FILE, LOCK_FILE, ...(local || exclude ? [EXCLUDE_FILE] : [])]) {
+    disk.set(path, readBytes(locate(view, path)));
+  }
+  if (config) records.set(CONFIG_FILE, config);
+  if (exclude) records.set(EXCLUDE_FILE, exclude);
+
+  const absent = [...wanted.map(({ path }) => path), LOCK_FILE].filter((path) => !disk.get(path) && !records.has(path));
+  const emptyFolders = [...new Set([...(lock?.emptyFolders ?? []), ...emptyFoldersAbove(view, absent)])].sort();
+  const survey = { wanted, lock, records, disk, emptyFolders };
+  return { ...survey, leftOut: [], ...(local && keepPersonal(view, survey)) };
+}

@@ -1,0 +1,53 @@
+import { HANDOFFS_DIR, NOTES_DIR, SPECS_DIR } from '../base/layout.ts';
+import { plainText } from '../base/text-file.ts';
+import { bomOf, withEolOf } from '../formats/lines.ts';
+import { contentHash, exactHash, sameContent } from '../formats/same-content.ts';
+import { conflict, editableText, type FileCase, type Outcome, upgradeText } from './outcome.ts';
+
+const DELETED: Outcome['remarks'] = [{ kind: 'deleted', message: 'you deleted it' }];
+const EDITED: Outcome['remarks'] = [{ kind: 'kept', message: 'you have written in it' }];
+
+/** Not even `--force` replaces what is in these. */
+const USERS_FOLDERS = [NOTES_DIR, SPECS_DIR, HANDOFFS_DIR];
+
+export function planSeed({ path, wanted, record, bytes, choice }: FileCase<'seed'>): Outcome {
+  if (!wanted) {
+    if (!bytes) return {};
+    return contentHash(path, bytes.toString()) === record?.hash ? { after: null } : { remarks: EDITED };
+  }
+  const fresh = (): Outcome => ({ after: wanted.text, record: { kind: 'seed', hash: contentHash(path, wanted.text) } });
+  if (bytes) return choice.force && !USERS_FOLDERS.some((dir) => path.startsWith(`${dir}/`)) ? fresh() : { record };
+  // A personal file is missing from every fresh clone, which is no deletion.
+  return record && !choice.restore && !wanted.personal ? { record, remarks: DELETED } : fresh();
+}
+
+export function planGenerated({ path, wanted, record: last, bytes }: FileCase<'generated'>): Outcome {
+  if (!wanted) return { after: null };
+  const record = { kind: 'generated', hash: exactHash(wanted.text) } as const;
+  if (!bytes) return { after: wanted.text, record };
+  const text = plainText(bytes.toString());
+  const isCurrent = last?.hash === record.hash ? sameContent(path, text, wanted.text) : text === wanted.text;
+  return isCurrent ? { record } : { after: wanted.text, record, backup: exactHash(text) !== last?.hash };
+}
+
+export function planManaged(file: FileCase<'managed'>): Outcome {
+  const { path, wanted, record: last, bytes, choice } = file;
+  if (!wanted) {
+    if (!bytes) return {};
+    return last && sameContent(path, bytes.toString(), last.text) ? { after: null } : { remarks: EDITED };
+  }
+  const record = { kind: 'managed', text: wanted.text } as const;
+  if (!bytes) return last && !choice.restore ? { record, remarks: DELETED } : { after: wanted.text, record };
+  if (choice.force || (!last && choice.takeNew)) return { after: wanted.text, record, backup: true };
+  if (!last) {
+    if (sameContent(path, bytes.toString(), wanted.text)) return { record };
+    return { remarks: [{ kind: 'kept', message: 'your own file has this name; --take-new replaces it with ours' }] };
+  }
+  if (last.text === wanted.text) return { record };
+
+  const onDisk = editableText(path, bytes);
+  const mine = plainText(onDisk);
+  const { text, clashes, backup } = upgradeText(file, last.text, mine, wanted.text);
+  if (clashes.length > 0) return { record: last, remarks: [conflict(clashes)] };
+  return { after: text === mine ? undefined : bomOf(onDisk) + withEolOf(onDisk, text), record, backup };
+}
