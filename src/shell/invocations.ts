@@ -6,6 +6,8 @@ import { findActions, programName, unwrap } from './wrappers.ts';
 export interface Invocation {
   /** The base name in lower case, without `.exe` or a version. Empty for a bare redirect. */
   program: string;
+  /** The program as typed, such as `./scripts/release.sh`. */
+  path: string;
   args: string[];
   /** The same arguments, with what is known of their quoting. */
   words: Word[];
@@ -70,7 +72,8 @@ export function invocations(line: string, syntax: Syntax = 'posix'): Invocation[
     if (!first && setting.redirects.length === 0) return;
     const program = programName(first?.text ?? '');
     const inner = unwrap(program, words, as, input);
-    if (!inner) found.push({ program, args: words.map(({ text }) => text), words, ...setting });
+    if (!inner)
+      found.push({ program, path: first?.text ?? '', args: words.map(({ text }) => text), words, ...setting });
     else if ('script' in inner) {
       addScript(inner.script, inner.syntax, { dirs: setting.dirs, variables: Object.create(null) }, depth + 1);
       addCommand([], as, setting, depth);

@@ -8,8 +8,11 @@ export interface ScriptCall {
   dir?: string;
   /** It runs in the workspace's packages, not only in the nearest one. */
   workspaces: boolean;
+  /** The packages that it selects there, by name, path or pattern. */
+  filters: string[];
 }
 
+const NEAREST = { workspaces: false, filters: [] };
 const PACKAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn', 'bun']);
 const FOLDER_FLAG = /^(?:--prefix|-C|--dir|--cwd)$/;
 const FILTER_FLAG = /^(?:--workspace|--filter|-F|--scope)$/;
@@ -25,6 +28,7 @@ export function packageCommand({
   const operands: string[] = [];
   let dir: string | undefined;
   let workspaces = false;
+  const filters: string[] = [];
   for (let at = 0; at < args.length && args[at] !== '--'; at++) {
     const arg = args[at] as string;
     const [flag, inline] = arg.split('=') as [string, string?];
@@ -32,24 +36,30 @@ export function packageCommand({
     if (isFilter || FOLDER_FLAG.test(flag) || OTHER_VALUE_FLAG.test(flag)) {
       const value = inline ?? args[++at];
       if (FOLDER_FLAG.test(flag)) dir = value;
+      else if (isFilter && value) filters.push(value);
     } else if (arg[0] !== '-') operands.push(arg);
     workspaces ||= isFilter || ALL_FLAG.test(flag);
   }
   const isSelector = program === 'yarn' && /^workspaces?$/.test(operands[0] ?? '');
-  return { operands: operands.slice(isSelector ? 2 : 0), dir, workspaces: workspaces || isSelector };
+  if (isSelector && operands[0] === 'workspace') filters.push(...operands.slice(1, 2));
+  const skipped = !isSelector ? 0 : operands[1] === 'run' ? 1 : 2;
+  return { operands: operands.slice(skipped), dir, workspaces: workspaces || isSelector, filters };
 }
 
 export function scriptCall(invocation: Invocation): ScriptCall | undefined {
   const { program, args } = invocation;
   const plain = args.filter((arg) => arg[0] !== '-');
-  if (['run-s', 'run-p', 'npm-run-all', 'npm-run-all2'].includes(program)) return { names: plain, workspaces: false };
+  if (['run-s', 'run-p', 'npm-run-all', 'npm-run-all2'].includes(program)) return { names: plain, ...NEAREST };
   if (program === 'turbo' || (program === 'lerna' && plain[0] === 'run')) {
-    return { names: plain.filter((name) => name !== 'run'), workspaces: true };
+    return { names: plain.filter((name) => name !== 'run'), workspaces: true, filters: [] };
   }
-  if (program === 'node' && args[0] === '--run') return { names: plain.slice(0, 1), workspaces: false };
-  if (/^npm:./.test(program)) return { names: [program.slice(4)], workspaces: false };
+  if (program === 'node' && args[0] === '--run') return { names: plain.slice(0, 1), ...NEAREST };
+  if (/^npm:./.test(program)) return { names: [program.slice(4)], ...NEAREST };
 
-  const { operands: [first, second] = [], ...where } = packageCommand(invocation) ?? { workspaces: false };
+  const {
+    operands: [first, second],
+    ...where
+  } = packageCommand(invocation) ?? { ...NEAREST, operands: [] };
   if (first === 'run' || first === 'run-script') return second ? { names: [second], ...where } : undefined;
   if (first === 't') return { names: ['test'], ...where };
   // npm runs only these without `run`; the others take any word that is not a command of their own.

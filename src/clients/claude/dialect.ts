@@ -10,7 +10,7 @@ function readTool(name: string, args: Fields, cwd: string): ToolCall {
       return { kind: 'shell', command: text(args.command), syntax: name === 'Bash' ? 'posix' : 'powershell', cwd };
     case 'Write':
     case 'Edit':
-      return fileEdit(cwd, args.file_path, args.content ?? args.new_string);
+      return fileEdit(cwd, args.file_path, args.content ?? args.new_string, args.old_string);
     case 'NotebookEdit':
       return fileEdit(cwd, args.notebook_path, args.new_source);
     case 'Read':

@@ -14,7 +14,7 @@ function readTool(name: string, args: Fields, cwd: string): ToolCall {
       };
     case 'write':
     case 'edit':
-      return fileEdit(cwd, args.filePath, args.content ?? args.newString);
+      return fileEdit(cwd, args.filePath, args.content ?? args.newString, args.oldString);
     case 'apply_patch':
       return patchEdit(cwd, text(args.patchText));
     case 'read':

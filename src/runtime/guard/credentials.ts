@@ -1,3 +1,5 @@
+import { attempt } from './attempt.ts';
+
 /** Values that look like credentials, each with the name that it has in its file. */
 export type Credentials = Map<string, string>;
 
@@ -34,14 +36,6 @@ function isCredential(name: string, value: string): boolean {
   return isRandom(value) || (SECRET_NAME.test(name) && value.length >= (/^[\d.]+$/.test(value) ? 14 : 8));
 }
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 /** The parts of a value to hide: all of a token, but only the password of a URL or a connection string. */
 function secretParts(name: string, value: string): string[] {
   const url = URL_PARTS.exec(value);
@@ -57,7 +51,7 @@ function secretParts(name: string, value: string): string[] {
   const [, user = '', password = '', path = '', query = ''] = url;
   const tokens = PUBLIC_NAME.test(name) ? [] : [user, ...path.split('/')].filter(isRandom);
   return [
-    ...(isCredential('password', password) ? [password, decoded(password)] : []),
+    ...(isCredential('password', password) ? [password, attempt(() => decodeURIComponent(password)) ?? password] : []),
     ...tokens.filter((token) => token.length >= 24 || /hook|dsn|secret|token/i.test(name)),
     ...inPairs(query),
   ];

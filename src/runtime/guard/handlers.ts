@@ -1,3 +1,32 @@
 import type { Handler } from '../hooks/event.ts';
+import type { Project } from '../project.ts';
+import { installExitTrap } from './failed-output.ts';
+import { maskOutput } from './mask.ts';
+import { checkSecrets } from './secret-check.ts';
 
-export const guardHandlers: Handler[] = [];
+const guardsSecrets = ({ config }: Project): boolean => config.hooks.secrets;
+
+export const guardHandlers: Handler[] = [
+  {
+    on: 'start',
+    name: 'masking',
+    enabled: guardsSecrets,
+    run({ client }, project) {
+      const envFile = process.env.CLAUDE_ENV_FILE;
+      if (client === 'claude' && envFile) installExitTrap(project, envFile);
+      return undefined;
+    },
+  },
+  {
+    on: 'before-tool',
+    name: 'secrets',
+    enabled: guardsSecrets,
+    run: ({ tool }, project) => checkSecrets(tool, project),
+  },
+  {
+    on: 'after-tool',
+    name: 'masking',
+    enabled: guardsSecrets,
+    run: ({ output }, project) => ({ output: maskOutput(project, output) }),
+  },
+];

@@ -1,8 +1,9 @@
 import { secretMatcher } from '../../base/secret-files.ts';
 import { plainText, readBytes } from '../../base/text-file.ts';
 import { type Project, secretFilesOf } from '../project.ts';
+import { attempt } from './attempt.ts';
 import { type Credentials, credentialsIn } from './credentials.ts';
-import { attempt, findSecretFiles } from './secret-index.ts';
+import { findSecretFiles } from './secret-index.ts';
 
 const MAX_SECRET_FILE_BYTES = 1024 * 1024;
 const MASK_START = '[agent-harness:masked ';
@@ -18,7 +19,7 @@ export function maskSecrets(project: Project, text: string): string {
 }
 
 /** Reads the secret files once, for several texts. The values stay in memory only. */
-export function masker(project: Project): (text: string) => string {
+function masker(project: Project): (text: string) => string {
   const known: Credentials = new Map();
   for (const file of findSecretFiles(project)) {
     const bytes = attempt(() => readBytes(file, MAX_SECRET_FILE_BYTES));
@@ -55,4 +56,17 @@ function formsOf(value: string): string[] {
   const inBase64 = [0, 1, 2].map((skip) => bytes.toString('base64', skip, bytes.length - ((bytes.length - skip) % 3)));
   const inUrl = attempt(() => encodeURIComponent(value)) ?? value;
   return [value, JSON.stringify(value).slice(1, -1), inUrl, ...inBase64.filter((form) => form.length >= 12)];
+}
+
+/** A tool's output with each string in it masked, or undefined where it holds no secret. */
+export function maskOutput(project: Project, output: unknown): unknown {
+  if (!output) return undefined;
+  const mask = masker(project);
+  let isChanged = false;
+  const json = JSON.stringify(output, (_key, value: unknown) => {
+    const masked = typeof value === 'string' ? mask(value) : value;
+    isChanged ||= masked !== value;
+    return masked;
+  });
+  return isChanged ? JSON.parse(json) : undefined;
 }

@@ -4,6 +4,7 @@ import { writeAtomically } from '../../base/atomic-file.ts';
 import { HARNESS_DIR, LOCAL_DIR } from '../../base/layout.ts';
 import { secretMatcher } from '../../base/secret-files.ts';
 import { type Project, secretFilesOf } from '../project.ts';
+import { attempt } from './attempt.ts';
 
 /** Where a checkout's secret files are. It holds names only, and is rebuilt whenever it does not fit. */
 interface SecretIndex {
@@ -95,13 +96,4 @@ function scan(
     if (seen > MAX_ENTRIES) break;
   }
   Object.assign(index, { files: [...files], watched: [...watched] });
-}
-
-/** For reads and writes that a sandbox may forbid, and that the guard can do without. */
-export function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

@@ -4,8 +4,8 @@ import type { Project } from '../project.ts';
 /** A tool call in terms that hold for every client. Paths are absolute. */
 export type ToolCall =
   | { kind: 'shell'; command: string; syntax: 'posix' | 'powershell'; cwd: string }
-  /** `written` and `deleted` are files; `text` is what the call adds to them. */
-  | { kind: 'edit'; written: string[]; deleted: string[]; text: string }
+  /** `written` and `deleted` are files; `text` is what the call adds to them, in place of `replaced` if given. */
+  | { kind: 'edit'; written: string[]; deleted: string[]; text: string; replaced?: string }
   | { kind: 'read'; paths: string[] }
   | { kind: 'search'; paths: string[] }
   | { kind: 'other'; name: string };
@@ -16,8 +16,8 @@ export type Happening =
   | { kind: 'before-tool'; tool: ToolCall }
   /** `output` has the client's own shape. */
   | { kind: 'after-tool'; tool: ToolCall; output: unknown; failed: boolean }
-  /** `continued` says that a hook has already kept this turn going. */
-  | { kind: 'stop'; continued: boolean; lastMessage: string }
+  /** `continued`: a hook has already kept this turn going. `waiting`: the turn resumes when a subagent ends. */
+  | { kind: 'stop'; continued: boolean; waiting?: boolean; lastMessage: string }
   | { kind: 'subagent-start' }
   | { kind: 'subagent-stop' };
 

@@ -13,8 +13,14 @@ export function text(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 
-export function fileEdit(cwd: string, path: unknown, added: unknown): ToolCall {
-  return { kind: 'edit', written: [resolve(cwd, text(path))], deleted: [], text: text(added) };
+export function fileEdit(cwd: string, path: unknown, added: unknown, replaced?: unknown): ToolCall {
+  return {
+    kind: 'edit',
+    written: [resolve(cwd, text(path))],
+    deleted: [],
+    text: text(added),
+    replaced: text(replaced) || undefined,
+  };
 }
 
 /** An `apply_patch` call, as Codex and OpenCode's GPT models send it. */
@@ -51,7 +57,9 @@ function happening(kind: EventKind, input: Fields, tool: () => ToolCall): Happen
       return { kind, tool: tool(), output: input.tool_response, failed: false };
     case 'stop': {
       const lastMessage = text(input.last_assistant_message ?? input.prompt_response);
-      return { kind, continued: input.stop_hook_active === true, lastMessage };
+      const tasks = Array.isArray(input.background_tasks) ? (input.background_tasks as Fields[]) : [];
+      const waiting = tasks.some(({ type, status }) => type === 'subagent' && status === 'running');
+      return { kind, continued: input.stop_hook_active === true, waiting, lastMessage };
     }
     case 'subagent-start':
     case 'subagent-stop':

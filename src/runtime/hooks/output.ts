@@ -6,6 +6,13 @@ export function refusalOf({ deny, ask }: Reply): string | undefined {
   return deny ?? (ask && `${ask}\nThis needs the user's own approval: ask the user to run it.`);
 }
 
+/** For a client whose hooks can replace a result only by blocking it, with the reason shown in its place. */
+export function replacementOf({ output }: Reply): string | undefined {
+  if (output === undefined) return undefined;
+  const shown = typeof output === 'string' ? output : JSON.stringify(output);
+  return `The call ran. This is its output, with secret values masked:\n${shown}`;
+}
+
 /** The reply's shape in Claude Code, which the other clients follow in part. Undefined where it says nothing. */
 export function hookOutput(reply: Reply, input: Fields, top: Fields, specific: Fields = {}): object | undefined {
   const hasValue = (fields: Fields): boolean => Object.values(fields).some((value) => value !== undefined);

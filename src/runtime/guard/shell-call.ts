@@ -1,0 +1,69 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Invocation, invocations } from '../../shell/invocations.ts';
+import type { Word } from '../../shell/syntax.ts';
+import type { ToolCall } from '../hooks/event.ts';
+import { attempt } from './attempt.ts';
+
+export type ShellCall = Extract<ToolCall, { kind: 'shell' }>;
+
+/** An invocation, and the folder that it runs in. */
+export type Step = Invocation & { cwd: string };
+
+const MAX_MATCHES = 2000;
+const parsed = new WeakMap<ShellCall, Step[]>();
+
+/** What a shell call runs. Several checks ask, and the line is parsed once. */
+export function stepsOf(call: ShellCall): Step[] {
+  const steps =
+    parsed.get(call) ??
+    invocations(call.command, call.syntax).map((step) => ({ ...step, cwd: step.dirs.reduce(enter, call.cwd) }));
+  parsed.set(call, steps);
+  return steps;
+}
+
+/** A folder that a variable names, or that does not exist yet, is taken to be the current one. */
+export function enter(cwd: string, dir: string): string {
+  const path = pathOf(cwd, dir);
+  return isFolder(path) ? path : cwd;
+}
+
+export function isFolder(path: string): boolean {
+  return attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
+}
+
+/** A path as a shell would read it, `~`, `$HOME` and `$PWD` included. */
+export function pathOf(cwd: string, typed: string, platform: NodeJS.Platform = process.platform): string {
+  const home = process.env.HOME ?? process.env.USERPROFILE ?? '~';
+  const path = typed
+    .replaceAll('\\', '/')
+    .replace(/^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=\/|$)/i, () => home)
+    .replace(/^(?:\$PWD|\$\{PWD\}|\$\(pwd\))(?=\/|$)/i, '.');
+  // Git Bash writes C:\ as /c/.
+  return resolve(cwd, platform === 'win32' ? path.replace(/^\/([a-z])\//i, '$1:/') : path);
+}
+
+/** The paths that a word names once the shell has expanded its braces and wildcards. `**` counts as `*`. */
+export function pathsOf(cwd: string, { text, glob }: Pick<Word, 'text' | 'glob'>): string[] {
+  if (!glob) return [pathOf(cwd, text)];
+  const [, before, choices, after] = /^([^{]*)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(text) ?? [];
+  const patterns = choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [text];
+  return patterns.flatMap((pattern) => {
+    const fixed = /^(?:[^*?[]*[\\/])?/.exec(pattern)?.[0] ?? '';
+    const segments = pattern.slice(fixed.length).split(/[\\/]/);
+    const step = (dirs: string[], segment: string): string[] =>
+      dirs.flatMap((dir) => namesIn(dir, segment).map((name) => join(dir, name))).slice(0, MAX_MATCHES);
+    return segments.reduce(step, [pathOf(cwd, fixed)]);
+  });
+}
+
+function namesIn(dir: string, segment: string): string[] {
+  if (!/[*?[]/.test(segment) || segment.split(/\*+/).length > 6) return [segment];
+  const source = segment.replace(/\*+|\?|\[!|[.+^$(){}|]/g, (sign) =>
+    sign[0] === '*' ? '.*' : sign === '?' ? '.' : sign === '[!' ? '[^' : `\\${sign}`,
+  );
+  const pattern = attempt(() => new RegExp(`^${segment[0] === '.' ? '' : '(?!\\.)'}${source}$`));
+  const names = attempt(() => readdirSync(dir))?.filter((name) => pattern?.test(name));
+  // With no match the shell keeps the text, which is how `app/[id]` works.
+  return names?.length ? names : segment.includes('*') || segment.includes('?') ? [] : [segment];
+}

@@ -1,0 +1,29 @@
+import { messageOf } from '../../base/refusal.ts';
+import { parseConfig, readConfig } from '../../config/read.ts';
+import { openProject, type Project, rootFor } from '../project.ts';
+
+/** Opens the project with the defaults in place of a damaged file, so that a typo switches no guard off. */
+export function openDespiteFaults(cwd: string): { project: Project; notice?: string } {
+  const root = rootFor(cwd);
+  let notice: string | undefined;
+  const orElse = <Value>(read: () => Value | undefined, fallback: () => Value): Value => {
+    try {
+      return read() ?? fallback();
+    } catch (error) {
+      notice = `agent-harness: ${messageOf(error)} Until then the hooks use the defaults.`;
+      return fallback();
+    }
+  };
+  const config = orElse(() => readConfig(root), parseConfig);
+  const policy = { secretFiles: [], publishCommands: [], publishEdits: [] };
+  const project = orElse(
+    () => openProject(root, config),
+    () => ({ root, config, policy }),
+  );
+  return { project, notice };
+}
+
+/** For when the real check has failed: whether a text so much as hints at a merge, a push or a publish. */
+export function mayLand(text: string): boolean {
+  return /\b(?:push|merge|publish|release|deploy)\b/.test(text);
+}

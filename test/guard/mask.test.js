@@ -1,0 +1,108 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { maskSecrets } from '../../src/runtime/guard/mask.ts';
+import { openProject } from '../../src/runtime/project.ts';
+import { folder, tree, write } from '../support/project.js';
+import { SECRET } from './events.js';
+
+const masked = (files, text) => maskSecrets(openProject(folder(files)), text);
+const MASK = /^\[agent-harness:masked [\w.-]+\]$/;
+const KEY_LINE = 'bWFkZS11cCBrZXkgbWF0ZXJpYWwgZm9yIGEgdGVzdCBvbmx5';
+
+test.each([
+  ['.env', `API_KEY=${SECRET}`, SECRET],
+  ['.env', `export API_KEY = "${SECRET}" # from the dashboard`, SECRET],
+  ['.env', `# OLD_KEY=${SECRET}`, SECRET],
+  ['.env', `EMPTY=\nAPI_KEY='${SECRET}'`, SECRET],
+  ['.env', 'DB_PASSWORD=hunter2', 'hunter2'],
+  ['.env', 'DB_PASSWORD="correct horse (battery)"', 'correct horse (battery)'],
+  ['.env', 'DB_PASSWORD={curly!pass', '{curly!pass'],
+  ['.env', 'SESSION_SECRET=plain_words_only', 'plain_words_only'],
+  ['.env', 'STRIPE=made_up_9aB3xY7qLm2Zk8Wd', 'made_up_9aB3xY7qLm2Zk8Wd'],
+  ['.env', 'DATABASE_URL=postgres://app:p%40ss-w0rd@db.example.com:5432/app', 'p@ss-w0rd'],
+  ['.env', 'HOOK_URL=https://example.com/hooks/a1b2c3d4e5f6a7b8', 'a1b2c3d4e5f6a7b8'],
+  ['.env', 'FEED=https://example.com/feed?page=2&token=abcdefgh12', 'abcdefgh12'],
+  ['.env', 'DB="Server=db;User Id=app;Password=Tr0ub4dor;"', 'Tr0ub4dor'],
+  ['.env', `KEY="-----BEGIN PRIVATE KEY-----\\n${KEY_LINE}\\n-----END PRIVATE KEY-----"`, KEY_LINE],
+  ['deep/in/the/tree/prod.env', `TOKEN=${SECRET}`, SECRET],
+  ['key.pem', `-----BEGIN RSA PRIVATE KEY-----\n${KEY_LINE}\n-----END RSA PRIVATE KEY-----`, KEY_LINE],
+  ['config/master.key', '0f1e2d3c4b5a69788796a5b4c3d2e1f0', '0f1e2d3c4b5a69788796a5b4c3d2e1f0'],
+  ['credentials.json', `{"port":1,"web":{"client_secret":"${SECRET}"}}`, SECRET],
+  ['credentials.json', `{"keys":["${SECRET}"]}`, SECRET],
+  ['secrets.yaml', 'db:\n  password: open-sesame', 'open-sesame'],
+  ['.netrc', 'machine example.com login me password open-sesame', 'open-sesame'],
+])('%s holding %j: the value is masked', (file, text, value) => {
+  expect(masked({ [file]: `${text}\n` }, value)).toMatch(MASK);
+});
+
+test('settings, public values and well-known defaults stay', () => {
+  const settings = `PORT=3000
+NODE_ENV=development
+APP_URL=https://app.example.com/dashboard
+AUTH_URL=https://login.example.com/oauth2/authorize
+DATABASE_URL=postgres://postgres:postgres@localhost:5432/shop_development
+DB_PASSWORD=password
+API_KEY=your-api-key-here
+MODEL=text-embedding-3-small
+BUCKET=shop-uploads-2024-eu-west-1
+AUTH_PROVIDER=credentials
+AUTH_ENABLED=true
+BYPASS_CACHE=sometimes
+TOKEN_LIFETIME=86400000
+TLS_KEY=./certs/server.key
+NEXT_PUBLIC_MAPS_KEY=a1b2c3d4e5f6a7b8c9
+MAIL_FROM=orders@example.com
+`;
+  expect(masked({ '.env': settings }, settings)).toBe(settings);
+  expect(masked({ '.env.example': `API_KEY=${SECRET}\n` }, SECRET)).toBe(SECRET);
+});
+
+test.each([
+  ['a BOM and CRLF', `\uFEFFAPI_KEY=${SECRET}\r\nA=1\r\n`],
+  ['UTF-16', Buffer.from(`\uFEFFAPI_KEY=${SECRET}\r\n`, 'utf16le')],
+  ['tabs and no final newline', `\tAPI_KEY\t=\t${SECRET}`],
+])('a file saved with %s gives the same mask', (_, content) => {
+  expect(masked({ '.env': content }, `key ${SECRET}.`)).toBe('key [agent-harness:masked API_KEY].');
+});
+
+test('a value is masked inside JSON, a URL and Base64', () => {
+  const value = 'made up/"pass"+word!';
+  const forms = [
+    JSON.stringify(value),
+    encodeURIComponent(value),
+    ...['', 'a', 'ab'].map((user) => btoa(user + value)),
+  ];
+  for (const form of forms) expect(masked({ '.env': `PASSWORD='${value}'` }, form)).toContain('masked PASSWORD');
+});
+
+test('a patch to a secret file that is gone is masked, and the patches beside it are not', () => {
+  const patch = (file, line) =>
+    `diff --git a/${file} b/${file}\n--- a/${file}\n+++ /dev/null\n@@ -1 +0,0 @@\n-${line}\n`;
+  const text = masked({}, patch('.env', `API_KEY=${SECRET}`) + patch('a.js', 'token = readToken()'));
+  expect(text).not.toContain(SECRET);
+  expect(text).toContain('readToken()');
+});
+
+describe('between calls', () => {
+  test('a changed value, a new file and a new folder all count at once, and no value is stored', () => {
+    const root = folder({ '.env': 'A=1\n', 'apps/web/package.json': {} });
+    const project = openProject(root);
+    expect(maskSecrets(project, SECRET)).toBe(SECRET);
+    for (const file of ['.env', 'apps/web/.env.local', 'apps/new/config/.env']) {
+      write(root, { [file]: `API_KEY=${SECRET}\n` });
+      expect(maskSecrets(project, SECRET)).toMatch(MASK);
+      expect(JSON.stringify(tree(join(root, '.agent-harness')))).not.toContain(SECRET);
+      rmSync(join(root, file));
+    }
+  });
+
+  test('an unreadable file, and an index that is damaged or cannot be written, do not stop the rest', () => {
+    const root = folder({ '.env': `API_KEY=${SECRET}\n`, 'big.key': Buffer.alloc(2 ** 21) });
+    write(root, { '.agent-harness/local/secret-files.json': '{"key":' });
+    expect(maskSecrets(openProject(root), SECRET)).toMatch(MASK);
+    rmSync(join(root, '.agent-harness/local/secret-files.json'));
+    mkdirSync(join(root, '.agent-harness/local/secret-files.json'));
+    expect(maskSecrets(openProject(root), SECRET)).toMatch(MASK);
+  });
+});
