@@ -1,5 +1,6 @@
 import { LOG_FILE, POLICY_FILE, PROFILE_FILE, PROTOCOL_FILE } from '../base/layout.ts';
 import { type Policy, PUBLISH_COMMANDS } from '../base/policy.ts';
+import { printJson } from '../formats/json-print.ts';
 import type { Pack, Setup } from './pack.ts';
 import { checklistFiles, profileFile } from './profile.ts';
 import { runtimeFile } from './runtime-file.ts';
@@ -29,7 +30,7 @@ export const core: Pack = {
         profileFile(setup),
         { kind: 'managed', path: PROTOCOL_FILE, text: render(PROTOCOL_FILE) },
         ...checklistFiles(setup),
-        { kind: 'generated', path: POLICY_FILE, text: `${JSON.stringify(policy, null, 2)}\n` },
+        { kind: 'generated', path: POLICY_FILE, text: printJson(policy) },
         runtimeFile('harness'),
         runtimeFile('hook'),
       ],

@@ -5,10 +5,14 @@ import type { Kit } from '../clients/client.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Wanted } from '../plan/wanted.ts';
 import { presetById } from '../presets/index.ts';
+import { adoptionNotices, withAdoptedNotes } from './adoption.ts';
+import { configSchemaFile } from './config-schema.ts';
 import { policyOf } from './core.ts';
+import { formatterFiles } from './formatters.ts';
 import { PACKS } from './index.ts';
 import type { Contribution, Setup } from './pack.ts';
 import { checklistPath } from './profile.ts';
+import { profileDrift } from './profile-drift.ts';
 import { renderTemplate } from './render.ts';
 import { templateVariables } from './variables.ts';
 
@@ -40,7 +44,10 @@ function firstTry({ config }: Setup): string {
 }
 
 /** Everything that an install wants but the config and the lock. */
-export async function wantedFiles(input: Pick<Setup, 'config' | 'detection' | 'view'>): Promise<WantedFiles> {
+export async function wantedFiles(
+  input: Pick<Setup, 'config' | 'detection' | 'view'>,
+  replacesProfile = false,
+): Promise<WantedFiles> {
   const { config, detection } = input;
   const presets = [...new Set(detection.stacks.map(({ id }) => presetById(id)))];
   const checklists = presets
@@ -67,16 +74,26 @@ export async function wantedFiles(input: Pick<Setup, 'config' | 'detection' | 'v
     return clients.map(({ skillsDir }) => ({ kind: 'managed', path: `${skillsDir}/${name}/SKILL.md`, text }));
   });
   const ignoreFile = `${HARNESS_DIR}/.gitignore`;
-  const files = onePerPath([
+  const builtIn = onePerPath([
     ...wants.flatMap((wanted) => wanted.files),
     ...all('files'),
     ...skills,
+    configSchemaFile(),
     { kind: 'managed', path: ignoreFile, text: setup.render(ignoreFile, { ignored: all('ignored') }) },
   ]);
+  const adopted = withAdoptedNotes(builtIn, setup);
+  const files = config.templates
+    ? (await import('./team-templates.ts')).withTeamTemplates(adopted, setup, variables)
+    : adopted;
 
   return {
-    files,
-    notices: [...all('notices'), ...wants.flatMap((wanted) => wanted.notices ?? [])],
+    files: [...files, ...formatterFiles(files, setup)],
+    notices: [
+      ...all('notices'),
+      ...wants.flatMap((wanted) => wanted.notices ?? []),
+      ...adoptionNotices(setup),
+      ...(replacesProfile ? [] : profileDrift(setup)),
+    ],
     userSteps: wants.flatMap((wanted) => wanted.userSteps ?? []),
     firstTry: firstTry(setup),
   };
