@@ -3,7 +3,7 @@ import { CONFIG_FILE } from '../base/layout.ts';
 import { Refusal } from '../base/refusal.ts';
 import { readBytes } from '../base/text-file.ts';
 import { type WantedFiles, wantedFiles } from '../packs/wanted-files.ts';
-import { ignoreRules } from '../plan/git-visibility.ts';
+import { EXCLUDE_FILE, ignoreRules } from '../plan/git-visibility.ts';
 import { type Lock, readLock } from '../plan/lock.ts';
 import type { Choice } from '../plan/outcome.ts';
 import { type Plan, planUpgrade } from '../plan/plan.ts';
@@ -44,12 +44,11 @@ function chooser(view: ProjectView, request: Request, wanted: Wanted[]): (path: 
   const restores = matcher('--restore', request.restore);
   const both = wanted.find(({ path }) => keepsMine(path) && takesNew(path));
   if (both) throw new Refusal(`--keep-mine and --take-new both name ${both.path}. Pass one of them.`);
-  return (path) => ({
-    force: request.force,
-    keepMine: keepsMine(path),
-    takeNew: takesNew(path),
-    restore: request.force || restores(path),
-  });
+  const { force } = request;
+  return (path) =>
+    path === EXCLUDE_FILE
+      ? { restore: true }
+      : { force, keepMine: keepsMine(path), takeNew: takesNew(path), restore: force || restores(path) };
 }
 
 /** Tells of new files that git ignores. A run that adds none is spared the git call. */

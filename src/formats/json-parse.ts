@@ -43,7 +43,10 @@ export function parseJson(text: string, { comments = false }: { comments?: boole
   const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, options);
   if (errors[0]) {
     const [offset, words] = cause(text, errors[0]);
-    throw new TextFault(lineAt(text, offset), `not valid JSON (${words}), so its reader would drop it. Correct it.`);
+    throw new TextFault(
+      lineAt(text, offset),
+      `not valid JSON (${words}). Correct it; until then nothing in it takes effect.`,
+    );
   }
   if (root?.type !== 'object') throw new TextFault(1, 'the top level is not an object. Make it one.');
   checkKeys(text, root);

@@ -15,7 +15,9 @@ export interface WantedBlock {
   name: string;
   body: string;
   /** The file's text with this block added, or undefined where it has no place. */
-  insert(text: string): string | undefined;
+  insert(text: string, body: string): string | undefined;
+  /** Whether the block has to be taken out and added anew. */
+  isMisplaced?(text: string, block: Block): boolean;
 }
 
 export function blockNamed(text: string, name: string): Block | undefined {
@@ -29,70 +31,108 @@ function addedLines(path: string, base: string, body: string): string[] {
   return body.split('\n').filter((line) => line.trim() && !ours.has(line));
 }
 
-/** Plans a file's blocks. `needed` gives lines of ours that the text after a removed block cannot do without. */
+/** A file in the course of being planned. */
+interface Draft {
+  text: string;
+  /** The user's text had no final newline until a block was added after it. */
+  unterminated: true | undefined;
+  remarks: Remark[];
+  backup: boolean;
+}
+
+/** Lines of a removed block that the text after it cannot do without. */
+type Needed = (base: string, following: string) => string[];
+
+function takeOut(draft: Draft, block: Block): void {
+  const wasLast = block.end === draft.text.length;
+  const eol = eolOf(draft.text.slice(block.start, block.end));
+  draft.text = removeBlock(draft.text, block);
+  if (!draft.unterminated || !wasLast || findBlocks(draft.text).at(-1)?.end === draft.text.length) return;
+  if (draft.text.endsWith(eol)) draft.text = draft.text.slice(0, -eol.length);
+  draft.unterminated = undefined;
+}
+
+function retire(draft: Draft, path: string, block: Block, base: string, needed: Needed): void {
+  const { text } = draft;
+  const added = addedLines(path, base, blockBody(text, block));
+  const left = [...needed(base, [...added, text.slice(block.end)].join('\n')), ...added];
+  if (added.length > 0) draft.remarks.push({ kind: 'kept', message: 'the lines that you wrote inside our block' });
+  if (left.length === 0) takeOut(draft, block);
+  else draft.text = text.slice(0, block.start) + withEolOf(text, `${left.join('\n')}\n`) + text.slice(block.end);
+}
+
+/** Returns what the lock is to hold for the block, as does {@link upgrade}. */
+function add(draft: Draft, { name, body, insert }: WantedBlock): string | undefined {
+  const { text } = draft;
+  const inserted = insert(text, body);
+  if (inserted === undefined) {
+    const lines = body.trim().replaceAll('\n', '; ');
+    draft.remarks.push({ kind: 'kept', message: `your own ${name} leaves no place for: ${lines}` });
+    return undefined;
+  }
+  if (text !== bomOf(text) && !text.endsWith('\n') && inserted.endsWith('\n')) draft.unterminated = true;
+  draft.text = inserted;
+  return body;
+}
+
+function upgrade(
+  draft: Draft,
+  file: FileCase<'block' | 'toml'>,
+  block: Block,
+  wanted: WantedBlock,
+): string | undefined {
+  const mine = blockBody(draft.text, block);
+  const { text, base, clashes, backup } = upgradeText(file, file.record?.blocks[block.name], mine, wanted.body);
+  draft.backup ||= Boolean(backup);
+  if (clashes.length > 0) {
+    const linesAbove = lineAt(draft.text, block.bodyStart) - Number(block.comment !== 'html');
+    draft.remarks.push(conflict(clashes.map((clash) => ({ ...clash, line: clash.line + linesAbove }))));
+    return base;
+  }
+  if (text !== mine) draft.text = replaceBody(draft.text, block, text);
+  const current = blockNamed(draft.text, block.name) as Block;
+  if (wanted.isMisplaced?.(draft.text, current)) {
+    takeOut(draft, current);
+    add(draft, { ...wanted, body: text });
+  }
+  return base;
+}
+
 export function planBlocks(
   file: FileCase<'block' | 'toml'>,
   wanted: WantedBlock[],
-  needed: (base: string, following: string) => string[] = () => [],
+  needed: Needed = () => [],
 ): Outcome {
   const { path, record, bytes, choice } = file;
   const before = bytes ? editableText(path, bytes) : '';
   const known = record?.blocks ?? {};
-  const blocks: Record<string, string> = {};
-  const remarks: Remark[] = [];
-  let text = before;
-  let backup = false;
-  let unterminated = record?.unterminated;
+  const draft: Draft = { text: before, unterminated: record?.unterminated, remarks: [], backup: false };
 
   for (const [name, base] of Object.entries(known).reverse()) {
-    const block = wanted.some((other) => other.name === name) ? undefined : blockNamed(text, name);
-    if (!block) continue;
-    const [above, below] = [text.slice(0, block.start), text.slice(block.end)];
-    const added = addedLines(path, base, blockBody(text, block));
-    const left = [...needed(base, [...added, below].join('\n')), ...added];
-    if (added.length > 0) remarks.push({ kind: 'kept', message: 'the lines that you wrote inside our block' });
-    const eol = eolOf(text.slice(block.start, block.end));
-    text = left.length > 0 ? above + withEolOf(text, `${left.join('\n')}\n`) + below : removeBlock(text, block);
-    if (unterminated && !below && left.length === 0 && findBlocks(text).at(-1)?.end !== text.length) {
-      if (text.endsWith(eol)) text = text.slice(0, -eol.length);
-      unterminated = undefined;
-    }
+    const block = blockNamed(draft.text, name);
+    if (block && !wanted.some((other) => other.name === name)) retire(draft, path, block, base, needed);
   }
-
-  for (const { name, body, insert } of wanted) {
-    const block = blockNamed(text, name);
-    if (block) {
-      const mine = blockBody(text, block);
-      const result = upgradeText(file, known[name], mine, body);
-      const linesAbove = lineAt(text, block.bodyStart) - Number(block.comment !== 'html');
-      const clashes = result.clashes.map((clash) => ({ ...clash, line: clash.line + linesAbove }));
-      if (clashes.length > 0) remarks.push(conflict(clashes));
-      if (result.text !== mine) text = replaceBody(text, block, result.text);
-      if (result.base !== undefined) blocks[name] = result.base;
-      backup ||= Boolean(result.backup);
-    } else if (name in known && !choice.restore) {
-      blocks[name] = body;
-      remarks.push({ kind: 'deleted', message: bytes ? `you deleted our block ${name}`.trim() : 'you deleted it' });
-    } else {
-      const inserted = insert(text);
-      if (inserted === undefined) {
-        remarks.push({
-          kind: 'kept',
-          message: `your own ${name} leaves no place for: ${body.trim().replaceAll('\n', '; ')}`,
-        });
-        continue;
-      }
-      if (text !== bomOf(text) && !text.endsWith('\n') && inserted.endsWith('\n')) unterminated = true;
-      text = inserted;
-      blocks[name] = body;
+  const bases = wanted.map((next): [string, string | undefined] => {
+    const block = blockNamed(draft.text, next.name);
+    if (block) return [next.name, upgrade(draft, file, block, next)];
+    if (!(next.name in known) || choice.restore) return [next.name, add(draft, next)];
+    if (!draft.remarks.some(({ kind }) => kind === 'deleted')) {
+      draft.remarks.push({ kind: 'deleted', message: `you deleted ${bytes ? 'our block' : 'it'}` });
     }
-  }
+    return [next.name, next.body];
+  });
 
+  const { text, unterminated, remarks, backup } = draft;
   const created = record?.created ?? (!bytes && text ? true : undefined);
   const after = text === before ? undefined : created && !text ? null : text;
-  const hasBlocks = file.wanted && Object.keys(blocks).length > 0;
-  const kind = file.wanted?.kind ?? 'block';
-  return { after, remarks, backup, record: hasBlocks ? { kind, blocks, created, unterminated } : undefined };
+  const blocks = bases.filter((pair): pair is [string, string] => pair[1] !== undefined);
+  if (!file.wanted || blocks.length === 0) return { after, remarks, backup };
+  return {
+    after,
+    remarks,
+    backup,
+    record: { kind: file.wanted.kind, blocks: Object.fromEntries(blocks), created, unterminated },
+  };
 }
 
 function overflow(text: string, limit: number): Remark[] {
@@ -107,12 +147,14 @@ function overflow(text: string, limit: number): Remark[] {
 
 export function planBlock(file: FileCase<'block'>): Outcome {
   if (!file.wanted) return planBlocks(file, []);
-  const { name = '', text: body, comment, withinBytes = Number.POSITIVE_INFINITY, below } = file.wanted;
-  const insert = (text: string): string => {
+  const { name = '', comment, withinBytes = Number.POSITIVE_INFINITY, below } = file.wanted;
+  const insert = (text: string, body: string): string => {
     const placed = insertBlock(text, below === undefined ? text.length : offsetBelow(text, below), name, comment, body);
     return Buffer.byteLength(placed) <= withinBytes ? placed : insertBlock(text, topOffset(text), name, comment, body);
   };
-  const outcome = planBlocks(file, [{ name, body, insert }]);
+  const isMisplaced = (text: string, { start, end }: Block): boolean =>
+    Buffer.byteLength(text.slice(0, end)) > withinBytes && text.slice(topOffset(text), start).trim() !== '';
+  const outcome = planBlocks(file, [{ name, body: file.wanted.text, insert, isMisplaced }]);
   const text = outcome.after ?? file.bytes?.toString() ?? '';
   return { ...outcome, remarks: [...(outcome.remarks ?? []), ...overflow(text, withinBytes)] };
 }

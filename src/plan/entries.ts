@@ -1,10 +1,11 @@
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
+import { gapsOf, holdsComments } from '../formats/json-container.ts';
 import { parseJson } from '../formats/json-parse.ts';
-import { holdsComments, type Layouts, patchJson, pointer } from '../formats/json-patch.ts';
+import { type Layouts, patchJson, wasEmpty } from '../formats/json-patch.ts';
 import { printJson } from '../formats/json-print.ts';
 import { CLASH, isObject, type Json, type JsonObject, mergeJson, sameJson, valueAt } from '../formats/json-value.ts';
 import { eolOf, lineAt, TextFault } from '../formats/lines.ts';
-import { addEntry, describeEntry, findSlots, identity, type Slot, signature } from './entry-slots.ts';
+import { addEntry, describeEntry, dropRepeats, findSlots, identity, type Slot, signature } from './entry-slots.ts';
 import type { RecordedEntry } from './lock.ts';
 import { type Choice, conflict, editableText, type FileCase, type Outcome, type Remark } from './outcome.ts';
 import type { JsonEntry } from './wanted.ts';
@@ -61,7 +62,7 @@ function prune({ source, root, document }: Draft, at: string[], layouts: Layouts
     const [value, node] = [valueAt(document, path), findNodeAtLocation(root, path)];
     if (value === undefined) continue;
     const isEmpty = typeof value === 'object' && value !== null && Object.keys(value).length === 0;
-    if (!isEmpty || pointer(path) in layouts || !node?.children?.length || holdsComments(source, node)) return;
+    if (!isEmpty || wasEmpty(layouts, path) || !node?.children?.length || holdsComments(gapsOf(source, node))) return;
     delete (valueAt(document, path.slice(0, -1)) as JsonObject)[at[depth - 1] as string];
   }
 }
@@ -86,8 +87,8 @@ function upgrade(
   const { choice } = draft;
   const isOurs = last ? !last.theirs : signature(slot.value) !== undefined;
   if (!isOurs) {
-    if (!sameJson(slot.value, entry.value))
-      draft.remarks.push({ kind: 'kept', message: `your own ${describeEntry(entry)}` });
+    const message = `your own ${describeEntry(entry)}`;
+    if (!sameJson(slot.value, entry.value)) draft.remarks.push({ kind: 'kept', message });
     return entry.kind === 'item' ? recorded(entry, true) : undefined;
   }
   const base = choice.force ? slot.value : (last?.value ?? entry.value);
@@ -105,36 +106,30 @@ function upgrade(
 }
 
 function install(draft: Draft, wanted: JsonEntry[], known: Map<string, RecordedEntry>): RecordedEntry[] {
-  const { slots } = draft;
-  const ids = wanted.map(identity);
-  const groups = wanted.map((entry) => JSON.stringify([entry.at, entry.kind === 'item' && entry.first === true]));
-  const isOurs = ids.map((id) => slots.has(id) && known.has(id) && !known.get(id)?.theirs);
-  return wanted.flatMap((entry, i) => {
-    const id = ids[i] as string;
-    const slot = slots.get(id);
-    if (slot) return upgrade(draft, entry, slot, known.get(id)) ?? [];
-    if (known.has(id) && !draft.choice.restore) draft.deleted.push(entry);
-    else {
-      const neighbour = (isOnSide: (j: number) => boolean) => (_: string, j: number) =>
-        isOnSide(j) && isOurs[j] && groups[j] === groups[i];
-      const previous = ids.findLast(neighbour((j) => j < i));
-      const next = ids.find(neighbour((j) => j > i));
-      slots.set(id, addEntry(draft.document, entry, slots.get(previous ?? ''), slots.get(next ?? '')));
-      isOurs[i] = true;
+  const rows = wanted.map((entry) => {
+    const [slot, last] = [draft.slots.get(identity(entry)), known.get(identity(entry))];
+    const run = JSON.stringify([entry.at, entry.kind === 'item' && entry.first === true]);
+    return { entry, slot, last, run, ours: last && !last.theirs ? slot : undefined };
+  });
+  return rows.flatMap((row, i) => {
+    const { entry, slot, last, run } = row;
+    if (slot) return upgrade(draft, entry, slot, last) ?? [];
+    if (last && !draft.choice.restore) {
+      draft.deleted.push(entry);
+      return recorded(entry, last.theirs);
     }
+    const previous = rows.findLast((other, j) => j < i && other.ours && other.run === run);
+    const next = rows.find((other, j) => j > i && other.ours && other.run === run);
+    row.ours = addEntry(draft.document, entry, previous?.ours, next?.ours);
     return recorded(entry);
   });
 }
 
 function deletions(entries: JsonEntry[], hasFile: boolean): Remark[] {
   if (entries.length === 0) return [];
+  const named = entries.slice(0, 3).map(describeEntry).join(', ');
   const more = entries.length > 3 ? ` and ${entries.length - 3} more` : '';
-  return [
-    {
-      kind: 'deleted',
-      message: `you deleted ${hasFile ? entries.slice(0, 3).map(describeEntry).join(', ') + more : 'it'}`,
-    },
-  ];
+  return [{ kind: 'deleted', message: `you deleted ${hasFile ? named + more : 'it'}` }];
 }
 
 export function planEntries({ path, wanted, record, bytes, choice }: FileCase<'entries'>): Outcome {
@@ -159,6 +154,7 @@ export function planEntries({ path, wanted, record, bytes, choice }: FileCase<'e
     backup: false,
   };
   for (const entry of entries.values()) checkShape(draft, entry);
+  dropRepeats(document, [...known.values(), ...entries.values()], draft.slots);
   for (const entry of stale) retire(draft, entry);
   const current = [...known].flatMap(([id, entry]) => (entries.has(id) ? [entry] : []));
   draft.slots = findSlots(document, [...current, ...entries.values()]);

@@ -43,6 +43,7 @@ function itemSlot(items: Json[], value: Json): Slot {
   const slot: Slot = {
     value,
     set(next) {
+      if (sameJson(next, slot.value)) return;
       items.splice(items.indexOf(slot.value), 1, ...(next === undefined ? [] : [next]));
       if (next !== undefined) slot.value = next;
     },
@@ -85,6 +86,16 @@ export function findSlots(document: JsonObject, versions: Entry[]): Map<string, 
     }
   }
   return slots;
+}
+
+/** Deletes further copies of hooks that are in `slots`, such as a merge of two branches leaves. */
+export function dropRepeats(document: JsonObject, versions: Entry[], slots: Map<string, Slot>): void {
+  const claimed = new Set([...slots.values()].map(({ value }) => value));
+  for (const entry of versions.filter((entry) => signature(entry.value) && slots.has(identity(entry)))) {
+    const items = valueAt(document, entry.at);
+    if (entry.kind === 'key' || !Array.isArray(items)) continue;
+    items.splice(0, items.length, ...items.filter((item) => claimed.has(item) || !sameJson(item, entry.value)));
+  }
 }
 
 /** Adds an entry. An item goes next to our other items in its array, so that they keep the wanted order. */

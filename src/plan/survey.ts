@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { CONFIG_FILE, LOCK_FILE } from '../base/layout.ts';
 import { Refusal } from '../base/refusal.ts';
@@ -28,6 +29,8 @@ function byRealPath<Value>(view: ProjectView, pairs: [string, Value][]): Map<str
 function emptyFoldersAbove(view: ProjectView, paths: string[]): string[] {
   const nearest = (dir: string): string => (dir === '.' || view.exists(dir) ? dir : nearest(posix.dirname(dir)));
   const folders = new Set([...new Set(paths.map((path) => posix.dirname(path)))].map(nearest));
+  const file = [...folders].find((dir) => !statSync(join(view.root, dir)).isDirectory());
+  if (file) throw new Refusal(`${file} is a file, and the harness needs a folder there. Rename it.`);
   return [...folders].filter((dir) => dir !== '.' && view.list(dir).length === 0);
 }
 
@@ -41,7 +44,9 @@ function keepPersonal(view: ProjectView, survey: Survey): { wanted: Wanted[]; le
   if (!checkout) return { wanted: survey.wanted, leftOut: [] };
   const exposed = exposedPaths(view.root, [...survey.wanted.map(({ path }) => path), CONFIG_FILE, LOCK_FILE]);
   const shared = [LOCK_FILE, CONFIG_FILE].find((path) => exposed.has(path));
-  if (shared) throw new Refusal(`Git tracks ${shared}: this project has a shared install. Run again with --no-local.`);
+  if (shared) {
+    throw new Refusal(`Git tracks ${shared}, so this project has a shared install. Pass --no-local, not --local.`);
+  }
   const wanted = survey.wanted.filter(({ path }) => !exposed.has(path));
   const created = wanted
     .map(({ path }) => path)
@@ -63,12 +68,8 @@ export function surveyProject(
   files: Wanted[],
   local: boolean,
 ): Survey & { leftOut: Finding[] } {
-  const wanted = [
-    ...byRealPath(
-      view,
-      files.map((file) => [file.path, file]),
-    ),
-  ].map(([path, file]) => ({ ...file, path }));
+  const listed = files.map((file): [string, Wanted] => [file.path, file]);
+  const wanted = [...byRealPath(view, listed)].map(([path, file]) => ({ ...file, path }));
   const { [EXCLUDE_FILE]: exclude, [CONFIG_FILE]: config, ...recorded } = lock?.files ?? {};
   const records = byRealPath(view, Object.entries(recorded));
   const disk = new Map<string, Buffer | undefined>();

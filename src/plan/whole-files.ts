@@ -17,8 +17,9 @@ export function planSeed({ path, wanted, record, bytes, choice }: FileCase<'seed
   }
   const fresh = (): Outcome => ({ after: wanted.text, record: { kind: 'seed', hash: contentHash(path, wanted.text) } });
   if (bytes) return choice.force && !USERS_FOLDERS.some((dir) => path.startsWith(`${dir}/`)) ? fresh() : { record };
-  // A personal file is missing from every fresh clone, which is no deletion.
-  return record && !choice.restore && !wanted.personal ? { record, remarks: DELETED } : fresh();
+  if (!record || choice.restore) return fresh();
+  // A personal file is missing from every fresh clone, which is no deletion and must not change the shared lock.
+  return wanted.personal ? { after: wanted.text, record } : { record, remarks: DELETED };
 }
 
 export function planGenerated({ path, wanted, record: last, bytes }: FileCase<'generated'>): Outcome {

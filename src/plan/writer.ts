@@ -13,7 +13,7 @@ import { locate } from './survey.ts';
 import type { ProjectView } from './wanted.ts';
 
 // Beside our folder rather than in it, because a removal takes that folder and a rollback may too.
-export const JOURNAL_FILE = `${HARNESS_DIR}.undo`;
+const JOURNAL_FILE = `${HARNESS_DIR}.undo`;
 
 const journalSchema = v.object({
   pid: v.number(),
@@ -47,7 +47,6 @@ function pruneFolders(view: ProjectView, paths: string[], emptyFolders: string[]
 
 /** Puts back each file that still holds what the run wrote. One that was changed since is the user's, and stays. */
 function undo(view: ProjectView, { pid, steps, emptyFolders }: Journal): void {
-  const reached = steps.toReversed().filter(({ path }) => view.exists(posix.dirname(path)) || path === EXCLUDE_FILE);
   for (const { path, before, after } of steps.toReversed()) {
     const file = locate(view, path);
     const temporary = `${file}.${pid}${TEMPORARY_SUFFIX}`;
@@ -57,7 +56,7 @@ function undo(view: ProjectView, { pid, steps, emptyFolders }: Journal): void {
   }
   pruneFolders(
     view,
-    reached.map(({ path }) => path),
+    steps.map(({ path }) => path),
     emptyFolders,
   );
   rmSync(join(view.root, JOURNAL_FILE));
