@@ -32,6 +32,8 @@ export interface Detection {
 /** A path as one word of a command, for POSIX shells and cmd.exe alike. */
 export function shellPath(path: string): string {
   const word = path.startsWith('-') ? `./${path}` : path;
+  // Double quotes, the only kind that cmd.exe knows, leave these live in a POSIX shell.
+  if (/["$`\\!]/.test(word)) return `'${word.replaceAll("'", `'"'"'`)}'`;
   return /^[\p{L}\p{N}_@+./-]+$/u.test(word) ? word : `"${word}"`;
 }
 

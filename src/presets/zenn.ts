@@ -22,7 +22,7 @@ export const zenn: Preset = {
     manualGates: ['publishing or scheduling', "changing a book's price"],
   },
   checklist: {
-    paths: ['articles/**', 'books/**'],
+    paths: ['**/articles/**', '**/books/**'],
     items: [
       'Write drafts with `published: false`. Once pushed to the linked branch, `published: true` makes the piece public, and so does every later edit to it.',
       'The file name is the slug: 12 to 50 characters of `a-z`, `0-9`, `-` and `_`. Renaming a published file creates a second article, and deleting it does not unpublish.',

@@ -1,0 +1,128 @@
+import { type Component, checksIn, declaredIn } from '../component.ts';
+import { shellPath } from '../detection.ts';
+import { readJsonc, readXml, stringAt } from '../manifests.ts';
+import { folderOf, nameOf, pathIn, upFrom } from '../paths.ts';
+import { filesNamed, isBesideTheProduct, isShowcase } from '../survey.ts';
+import type { Tree } from '../tree.ts';
+
+const SOLUTION = /\.slnx?$/i;
+const PROJECT = /\.(?:cs|fs|vb)proj$/i;
+const TEST_PACKAGE = /^(?:microsoft\.net\.test\.sdk|xunit(?:\.v3.*)?|nunit|mstest(?:\.sdk|\.testframework)?|tunit)$/;
+
+interface Project {
+  file: string;
+  /** Its SDKs, frameworks and packages, in lower case. */
+  uses: string[];
+  isTest: boolean;
+  isLibrary: boolean;
+}
+
+function readProject(tree: Tree, file: string): Project {
+  const elements = readXml(tree, file) ?? [];
+  const property = (name: string): string | undefined =>
+    elements
+      .find((element) => element.name === name)
+      ?.text.trim()
+      .toLowerCase();
+  const uses = elements
+    .flatMap(
+      ({ name, attributes }) =>
+        (name === 'PackageReference' ? attributes.Include : name === 'Sdk' ? attributes.Name : attributes.Sdk)?.split(
+          ';',
+        ) ?? [],
+    )
+    .map((name) => name.replace(/\/.*/, '').trim().toLowerCase());
+  const isTest =
+    property('IsTestProject') === 'true' ||
+    uses.some((name) => TEST_PACKAGE.test(name)) ||
+    /tests?\.\w+$/i.test(file.replace(/test(?<=[a-z]test)/g, ''));
+  return { file, uses, isTest, isLibrary: property('OutputType') === 'library' };
+}
+
+function projectsOf(tree: Tree, solution: string): string[] {
+  const paths = /x$/i.test(solution)
+    ? (readXml(tree, solution) ?? []).flatMap(({ name, attributes }) => (name === 'Project' && attributes.Path) || [])
+    : [...(tree.text(solution) ?? '').matchAll(/^\s*Project\([^,\n]*, *"([^"]+)"/gm)].map(([, path = '']) => path);
+  return paths
+    .filter((path) => PROJECT.test(path))
+    .map((path) => pathIn(folderOf(solution), path))
+    .filter(tree.hasFile);
+}
+
+/** Since .NET 10, `dotnet test` wants a flag before the path when global.json picks the new test runner. */
+function testFlag(tree: Tree, entry: string): string {
+  const settings = upFrom(folderOf(entry))
+    .map((dir) => pathIn(dir, 'global.json'))
+    .find(tree.hasFile);
+  if (!settings || stringAt(readJsonc(tree, settings), 'test', 'runner') !== 'Microsoft.Testing.Platform') return '';
+  return SOLUTION.test(entry) ? '--solution ' : '--project ';
+}
+
+function describe(tree: Tree, entry: string, files: string[]): Component {
+  const dir = folderOf(entry);
+  const projects = files.map((file) => readProject(tree, file));
+  const own = projects.filter(({ file, isTest }) => !isTest && !isBesideTheProduct(folderOf(file)));
+  const product = own.filter(({ file }) => !isShowcase(folderOf(file)));
+  const apps = (product.length ? product : own).filter(({ isLibrary }) => !isLibrary);
+  const web = apps.find(({ uses }) => uses.includes('microsoft.net.sdk.web'));
+
+  const isAmbiguous = tree.list(dir).files.filter((name) => /\.(?:sln[xf]?|\w*proj)$/i.test(name)).length > 1;
+  const command = (verb: string, flag = ''): string =>
+    `dotnet ${verb}${isAmbiguous ? ` ${flag}${shellPath(nameOf(entry))}` : ''}`;
+  const scope = files.every((file) => upFrom(file).includes(dir)) && SOLUTION.test(entry) ? [dir] : ['.'];
+  return {
+    ecosystem: 'dotnet',
+    dir,
+    manifest: entry,
+    name: nameOf(entry).replace(/\.\w+$/, ''),
+    dependencies: new Map(apps.toReversed().flatMap(({ file, uses }) => [...declaredIn(file, uses)])),
+    checks: checksIn(
+      dir,
+      [
+        ['build', command('build')],
+        ['test', projects.some(({ isTest }) => isTest) && command('test', testFlag(tree, entry))],
+      ],
+      scope,
+    ),
+    start: web && `dotnet run --project ${shellPath(web.file)}`,
+  };
+}
+
+/** Test projects, which the survey passes over, in the places where they lie beside a project with no solution. */
+function looseTestProjects(tree: Tree, projects: string[]): string[] {
+  const inside = (dir: string): string[] => tree.list(dir).folders.map((name) => pathIn(dir, name));
+  const homes = new Set(projects.flatMap((file) => upFrom(folderOf(file))));
+  return [...homes]
+    .flatMap(inside)
+    .filter((dir) => /tests?$/i.test(dir))
+    .flatMap((dir) => [dir, ...inside(dir)])
+    .flatMap((dir) =>
+      tree
+        .list(dir)
+        .files.filter((name) => PROJECT.test(name))
+        .map((name) => pathIn(dir, name)),
+    );
+}
+
+export function dotnetComponents(tree: Tree): Component[] {
+  const solutions = filesNamed(tree, SOLUTION).map((file) => ({ file, projects: projectsOf(tree, file) }));
+  const projects = filesNamed(tree, PROJECT);
+  if (projects.length === 0 && solutions.every((solution) => solution.projects.length === 0)) return [];
+  if (solutions.length === 0) {
+    return [...new Set([...projects, ...looseTestProjects(tree, projects)])].map((file) =>
+      describe(tree, file, [file]),
+    );
+  }
+
+  // The widest solution of the shallowest folder first; another counts only if it shares no project with those.
+  solutions.sort((a, b) => upFrom(a.file).length - upFrom(b.file).length || b.projects.length - a.projects.length);
+  const covered = new Set<string>();
+  const components: Component[] = [];
+  for (const { file, projects: listed } of solutions) {
+    const files = listed.length ? listed : projects.filter((project) => upFrom(project).includes(folderOf(file)));
+    if (files.length === 0 || files.some((project) => covered.has(project))) continue;
+    for (const project of files) covered.add(project);
+    components.push(describe(tree, file, files));
+  }
+  return components;
+}

@@ -1,0 +1,42 @@
+import { type Component, checksIn } from './component.ts';
+import type { Check } from './detection.ts';
+import { TASK_RUNNERS } from './scripts/calls.ts';
+import { asCheck, bestChoices, type Choice, RANK, toolKeys } from './scripts/choice.ts';
+import { effectsOf } from './scripts/effects.ts';
+import type { Tree } from './tree.ts';
+
+/** These have no scripts or wrapper of their own, so a Makefile or justfile is where their projects keep commands. */
+const WITHOUT_SCRIPTS = new Set(['python', 'go', 'rust']);
+
+function runnerChoices(tree: Tree, dir: string, trustsUnknown: boolean): Choice[] {
+  const candidates = Object.entries(TASK_RUNNERS).flatMap(([runner, read]) =>
+    [...(read(tree, dir)?.keys() ?? [])].map((name) => asCheck(tree, dir, name, `${runner} ${name}`)),
+  );
+  return bestChoices(
+    candidates.filter((choice) => choice && choice.rank <= RANK.usual && (trustsUnknown || !choice.effects.opaque)),
+  );
+}
+
+/** The components' checks, with the project's make targets and just recipes in place of the tools that they run. */
+export function withRunnerChecks(tree: Tree, components: Component[]): Check[] {
+  const keysOf = (check: Check): string[] =>
+    tree.once(`keys ${check.dir} ${check.run}`, () => toolKeys(effectsOf(tree, { dir: check.dir, script: check.run })));
+  const replaceable = new Set(
+    components.filter(({ ecosystem }) => WITHOUT_SCRIPTS.has(ecosystem)).flatMap(({ checks }) => checks),
+  );
+  let checks = components.flatMap((component) => component.checks);
+
+  for (const dir of new Set(['.', ...components.map((component) => component.dir)])) {
+    for (const { kind, run, effects } of runnerChoices(tree, dir, dir === '.' && checks.length === 0)) {
+      const keys = toolKeys(effects);
+      const kept = new Set(checks.filter((check) => !replaceable.has(check)).flatMap(keysOf));
+      if (keys.length && keys.every((key) => kept.has(key))) continue;
+      // A build of a Go or Rust program leaves binaries behind, and its tests compile it anyway.
+      if (kind === 'build' && checks.length) continue;
+      const isReplaced = (check: Check): boolean =>
+        replaceable.has(check) && keysOf(check).some((key) => keys.includes(key));
+      checks = [...checks.filter((check) => !isReplaced(check)), ...checksIn(dir, [[kind, run]])];
+    }
+  }
+  return checks;
+}

@@ -1,0 +1,170 @@
+import { starting } from './tools.ts';
+
+export type Hazard =
+  | 'watches or waits for input'
+  | 'serves or starts the app'
+  | 'rewrites files'
+  | 'changes a database'
+  | 'packages, publishes or deploys'
+  | 'installs software or starts containers'
+  | 'hides its result'
+  | 'is a placeholder'
+  | 'calls itself or nests too deeply';
+
+export const WATCHES: Hazard = 'watches or waits for input';
+const SERVES: Hazard = 'serves or starts the app';
+const REWRITES: Hazard = 'rewrites files';
+const MIGRATES: Hazard = 'changes a database';
+const SHIPS: Hazard = 'packages, publishes or deploys';
+
+/** One of these arguments, unless it is switched off. */
+const flag = (names: string): RegExp => new RegExp(` (?:${names.split(' ').join('|')})(?![\\w:./-]|[= ]false)`);
+
+const ONE_SHOT = / (?:--watch(?:All)?[= ]false|--no-watch)(?= |$)/;
+const CHECKS_ONLY = flag('-c --check --check-only --diff --dry-run --verify-no-changes');
+
+interface Rule {
+  hazard: Hazard;
+  when: RegExp;
+  and?: RegExp;
+  unless?: RegExp;
+  /** The tool runs once when the variable CI is set. */
+  onceInCi?: true;
+}
+
+const RULES: Rule[] = [
+  {
+    hazard: WATCHES,
+    when: flag('--watch(?:All|-all|-path)? --ui --open --interactive --inspect-brk --looponfail --pdb --continuous'),
+  },
+  {
+    hazard: WATCHES,
+    when: starting(
+      'tsc tsgo vue-tsc vitest vite mocha ava tap webpack rollup tsdown babel swc nest sass tailwindcss postcss',
+    ),
+    and: flag('-w'),
+  },
+  {
+    hazard: WATCHES,
+    when: starting('vitest'),
+    unless: flag('run --run --watch[=\\s]false --no-watch'),
+    onceInCi: true,
+  },
+  {
+    hazard: WATCHES,
+    when: starting('(?:react-scripts|craco|react-app-rewired|rescripts|kcd-scripts)~test'),
+    unless: / --watchAll[= ]false/,
+    onceInCi: true,
+  },
+  { hazard: WATCHES, when: starting('ng~test'), unless: ONE_SHOT },
+  { hazard: WATCHES, when: starting('karma~start'), unless: flag('--single-?[rR]un') },
+  { hazard: WATCHES, when: starting('testem'), unless: flag('ci') },
+  {
+    hazard: WATCHES,
+    when: starting(
+      'nodemon onchange chokidar watch watchexec npm-watch tsc-watch ts-node-dev tsnd entr air ptw pytest-watch(?:er)? guard bacon cypress~open (?:vitest|turbo|nx)~(?:watch|dev) ember~test~.*(?:--serve|-s|--server)',
+    ),
+  },
+
+  { hazard: SERVES, when: /^(?:vite|wxt|next|nuxt|electron-vite|parcel)(?: -.*| \S+\.html.*)?$/ },
+  {
+    hazard: SERVES,
+    when: starting(
+      'webpack~(?:serve|s) webpack-dev-server http-server live-server browser-sync sirv http\\.server uvicorn gunicorn hypercorn daphne puma foreman pm2 electron electronmon start-server-and-test start-test server-test wait-on (?:flask|fastapi|streamlit|web-ext)~run rails~s expo~run:\\w+ (?:mvnw?|gradlew?)~.*(?:bootRun|:run|:dev)',
+    ),
+  },
+  {
+    hazard: SERVES,
+    when: /^(?:node|tsx|ts-node|bun|python3?)(?: -\S+)* (?:\.\/)?(?:(?:src|dist|build|lib|bin)\/)?(?:\.|index|main|app|bot|www)(?:\.\w+)?$/,
+    unless: flag('--test --check -c'),
+  },
+  { hazard: SERVES, when: flag('--serve --reload --hot') },
+
+  {
+    hazard: REWRITES,
+    when: flag(
+      '--fix --fix-only --write --apply --apply-unsafe --in-place --auto-?correct(?:-all)? --update-?[sS]napshots? --snapshot-update',
+    ),
+  },
+  { hazard: REWRITES, when: starting('prettier gofmt gofumpt goimports shfmt codespell'), and: flag('-l?w') },
+  {
+    hazard: REWRITES,
+    when: starting('jest vitest ava playwright (?:react-scripts|bun)~test'),
+    and: flag('-u --update'),
+  },
+  { hazard: REWRITES, when: starting('rubocop'), and: flag('-a -A -x') },
+  { hazard: REWRITES, when: starting('sed perl autopep8 yapf clang-format'), and: / -p?i/ },
+  { hazard: REWRITES, when: starting('remark'), and: flag('-\\w*o\\w* --output') },
+  {
+    hazard: REWRITES,
+    when: starting(
+      'black isort oxfmt rustfmt pyupgrade pretty-quick sort-package-json (?:ruff|dotnet)~format (?:cargo|deno|dprint|go|nix|terraform|golangci-lint|vp)~fmt',
+    ),
+    unless: CHECKS_ONLY,
+  },
+  { hazard: REWRITES, when: starting('vue-cli-service~lint'), unless: flag('--no-fix') },
+  {
+    hazard: REWRITES,
+    when: starting(
+      'lint-staged pre-commit prek lefthook doctoc go~(?:generate|mod~(?:tidy|vendor)) git~(?:add|commit|checkout|restore|reset|clean|stash|pull|tag) (?:mvnw?|gradlew?)~.*(?:spotless:?[aA]pply|[fF]ormat)',
+    ),
+    unless: flag('-diff'),
+  },
+  { hazard: REWRITES, when: starting('rm rimraf'), and: / (?:\.\/)?(?:src|app|node_modules)\/?(?= |$)/ },
+
+  {
+    hazard: MIGRATES,
+    when: starting(
+      'prisma~db drizzle-kit~(?:push|drop|up) alembic~(?:upgrade|downgrade|revision) dbmate flyway liquibase goose dropdb createdb psql mysql supabase~db dotnet~ef typeorm\\S*~.*schema:\\w+',
+    ),
+  },
+  { hazard: MIGRATES, when: starting('rails rake sequelize(?:-cli)?'), and: / db:/ },
+  { hazard: MIGRATES, when: starting('manage\\.py~(?:makemigrations|flush|loaddata)'), unless: CHECKS_ONLY },
+
+  {
+    hazard: SHIPS,
+    when: starting(
+      'electron-builder electron-packager electron-forge tauri~build eas vercel netlify gh-pages surge semantic-release release-it np bumpp standard-version changeset goreleaser twine codecov coveralls goveralls chromatic aws gcloud az kubectl scp ssh gh git~push (?:npm|pnpm|yarn)~version dotnet~(?:pack|nuget) web-ext~sign sentry-cli',
+    ),
+  },
+  {
+    hazard: 'installs software or starts containers',
+    when: starting(
+      'docker(?:-compose)? podman(?:-compose)? apt(?:-get)? brew (?:pip3?|go|cargo|gem|uv~pip|uv~tool)~install go~get rustup',
+    ),
+  },
+];
+
+/** For a program that is not known: words in its name or first operands that give its purpose away. */
+const TELLING_WORDS: [Hazard, RegExp][] = [
+  [WATCHES, /\bwatch\b/],
+  [SERVES, /^(?:dev|serve|server|start|preview|studio|runserver)$|\bdev-?server\b|^(?:start|serve)\b/],
+  [REWRITES, /^(?:fix|format|fmt|eject|bump|upgrade|update)$|\b(?:auto)?fix$|^(?:bump|update)\b/],
+  [
+    MIGRATES,
+    /\b(?:migrate|seed)\b|^migrations?\b|\b(?:db|database)\W(?:reset|push|setup|init)|\b(?:reset|setup|init)\W(?:db|database)/,
+  ],
+  [SHIPS, /\b(?:deploy|publish|upload|submit)\b|^release\b/],
+];
+
+export function hazardOf(command: string, inCi: boolean): Hazard | undefined {
+  return RULES.find(
+    ({ when, and, unless, onceInCi }) =>
+      when.test(command) && (and?.test(command) ?? true) && !unless?.test(command) && !(onceInCi && inCi),
+  )?.hazard;
+}
+
+export function hazardByWords(words: string[]): Hazard | undefined {
+  const names = words
+    .filter((word) => word[0] !== '-')
+    .slice(0, 4)
+    .map((word) =>
+      word
+        .replace(/^.*[\\/]/s, '')
+        .replace(/\.\w+$/, '')
+        .replaceAll('_', '-')
+        .toLowerCase(),
+    );
+  if (words.some((word) => /(?:^|[/.])(?:tests?|spec)[/.]/.test(word))) return undefined;
+  return TELLING_WORDS.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0];
+}

@@ -1,0 +1,73 @@
+import { folderOf } from './paths.ts';
+import type { Tree } from './tree.ts';
+
+const MAX_DEPTH = 6;
+const MAX_FOLDERS = 5000;
+/** Deep enough for `src/ClientApp/package.json` in a package, and no walk through the package's source. */
+const DEPTH_IN_PACKAGE = 2;
+
+const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
+
+const NOT_SOURCE = new RegExp(
+  `^${oneOf(`\\..* __.*__ node_modules bower_components site-packages venv dist dist-.* build out target bin obj
+    coverage tmp temp release vendors? vendored third[-_]?party 3rd[-_]?party externals? deps pods wwwroot`)}$`,
+  'i',
+);
+const BESIDE_THE_PRODUCT = new RegExp(
+  `^_?${oneOf(`examples? samples? demos? playgrounds? sandbox(?:es)? templates? starters? boilerplates? cookbook tutorials?
+    docs? docs[-_].* .*[-_]docs documentation storybook scripts bench(?:es|marks?)? perf fuzz
+    specs? testing test[-_]?(?:data|apps?|projects?|cases|packages) integration cypress
+    (?:.*[-_.])?(?:fixtures?|tests?|e2e)`)}$`,
+  'i',
+);
+const SHOWCASE =
+  /^(?:www|site|website|landing|homepage)$|(?:^|[-_.])(?:examples?|samples?|demos?|playground|sandbox|benchmarks?|template)(?:$|[-_.])/i;
+const PACKAGE_MANIFEST = /^(?:package\.json|pyproject\.toml|Cargo\.toml|go\.mod|Gemfile|pom\.xml|.*\.[cf]sproj)$/;
+
+/** Whether the folder lies in examples, fixtures, tests, docs, vendored code or build output. */
+export function isBesideTheProduct(dir: string): boolean {
+  return dir !== '.' && dir.split('/').some((name) => NOT_SOURCE.test(name) || BESIDE_THE_PRODUCT.test(name));
+}
+
+/** The files in the folders where a manifest of the project's own may lie, the shallowest first. */
+export function surveyedFiles(tree: Tree): string[] {
+  return tree.once('survey', () => {
+    const found: string[] = [];
+    const queue = [{ dir: '.', depthLeft: MAX_DEPTH }];
+    for (const { dir, depthLeft } of queue) {
+      const { files, folders } = tree.list(dir);
+      if (files.includes('pyvenv.cfg')) continue;
+      const prefix = dir === '.' ? '' : `${dir}/`;
+      for (const name of files) found.push(prefix + name);
+
+      const isLeaf =
+        dir !== '.' && files.some((name) => PACKAGE_MANIFEST.test(name)) && !folders.some(holdsPackagesByName);
+      const left = (isLeaf ? Math.min(depthLeft, DEPTH_IN_PACKAGE) : depthLeft) - 1;
+      for (const name of left < 0 ? [] : folders) {
+        // No line of a profile can hold a name with a control character.
+        if (isBesideTheProduct(name) || /\p{Cc}/u.test(name) || tree.isIgnored(prefix + name)) continue;
+        if (queue.length < MAX_FOLDERS) queue.push({ dir: prefix + name, depthLeft: left });
+        else if (left >= MAX_DEPTH - 2) tree.problems.set('.', `only the first ${MAX_FOLDERS} folders were searched`);
+      }
+    }
+    return found;
+  });
+}
+
+function holdsPackagesByName(name: string): boolean {
+  return /^(?:apps|packages|crates|services|libs|modules)$/.test(name);
+}
+
+export function filesNamed(tree: Tree, name: RegExp): string[] {
+  const candidates = surveyedFiles(tree).filter((path) => name.test(path.slice(path.lastIndexOf('/') + 1)));
+  return candidates.filter((path) => !path.includes('/') || !tree.isIgnored(path));
+}
+
+export function foldersWith(tree: Tree, name: RegExp): string[] {
+  return [...new Set(filesNamed(tree, name).map(folderOf))];
+}
+
+/** Whether the folder is named like a project's web site or demo. It is the product only where nothing else is. */
+export function isShowcase(dir: string): boolean {
+  return dir.split('/').some((name) => SHOWCASE.test(name));
+}
