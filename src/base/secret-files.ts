@@ -18,9 +18,12 @@ const HIDDEN = [
   ...['secret.json', 'secret.yaml', 'secret.yml', 'client_secret*.json', 'secrets.*.json', 'credentials.*.json'],
 ];
 
-const ALLOWED = [
-  ...PLACEHOLDER_WORDS.flatMap((word) => [`.env*.${word}`, `.env.${word}.*`, `*${word}.env`, `*.${word}.json`]),
-];
+const ALLOWED = PLACEHOLDER_WORDS.flatMap((word) => [
+  `.env*.${word}`,
+  `.env.${word}.*`,
+  `*${word}.env`,
+  `*.${word}.json`,
+]);
 
 /** As in .gitignore, a pattern without a slash applies at every depth. */
 function anchored(pattern: string): string {
@@ -31,10 +34,7 @@ function anchored(pattern: string): string {
 export function secretFiles(added: readonly string[], allowed: readonly string[]): SecretFiles {
   const exceptions = new Set([...ALLOWED, ...allowed].map(anchored));
   const hidden = new Set([...HIDDEN, ...added].map(anchored));
-  return {
-    hidden: [...hidden].filter((glob) => !exceptions.has(glob)),
-    allowed: [...exceptions].filter((glob) => !hidden.has(glob)),
-  };
+  return { hidden: [...hidden].filter((glob) => !exceptions.has(glob)), allowed: [...exceptions] };
 }
 
 /** Takes a path with forward slashes, from the project's root. Letter case is ignored, as in Claude Code's rules. */

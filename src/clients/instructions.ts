@@ -40,9 +40,14 @@ export function loads(view: ProjectView, path: string, target: string): boolean 
   return isSameFile(view, path, target) || importsOf(view, path).includes(target);
 }
 
-/** The project's instruction files for Claude Code. With none, it reads AGENTS.md by itself. */
+/** The project's instruction files for Claude Code. With none, or only comments in them, it reads AGENTS.md by itself. */
 export function claudeInstructionFiles(view: ProjectView): string[] {
-  return CLAUDE_FILES.filter((path) => view.read(path)?.trim());
+  return CLAUDE_FILES.filter((path) =>
+    view
+      .read(path)
+      ?.replace(/<!--[\s\S]*?-->/g, '')
+      .trim(),
+  );
 }
 
 export function markdownBlock(view: ProjectView, path: string, text: string): Wanted & { kind: 'block' } {
