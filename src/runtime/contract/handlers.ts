@@ -1,3 +1,29 @@
 import type { Handler } from '../hooks/event.ts';
 
-export const contractHandlers: Handler[] = [];
+export const contractHandlers: Handler[] = [
+  {
+    on: 'start',
+    name: 'briefing',
+    enabled: ({ config }) => config.hooks.briefing,
+    async run({ client }, project) {
+      const { briefing } = await import('./briefing.ts');
+      return { context: await briefing(project, client) };
+    },
+  },
+  {
+    on: 'before-tool',
+    name: 'scope',
+    enabled: ({ config }) => config.hooks.scope,
+    async run({ tool, client }) {
+      return tool.kind === 'edit' ? (await import('./edit-check.ts')).checkEdit(tool, client) : undefined;
+    },
+  },
+  {
+    on: 'after-tool',
+    name: 'scope',
+    enabled: ({ config }) => config.hooks.scope,
+    async run({ tool, failed, client }) {
+      return tool.kind === 'edit' && !failed ? (await import('./edit-check.ts')).noteEdit(tool, client) : undefined;
+    },
+  },
+];

@@ -1,12 +1,13 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { endTree } from './process-tree.ts';
+import { endTree, tieToThisProcess } from './process-tree.ts';
 import { findProgram, launchOf } from './program.ts';
 import { makeScratch, removeScratch } from './scratch.ts';
 
 const MIB = 1024 * 1024;
+const KEEP_BYTES = 32 * MIB;
 const FLOOD_BYTES = 1024 * MIB;
-const FLOOD_CHECK_MS = 500;
+const POLL_MS = 100;
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface ChildOptions {
@@ -25,6 +26,8 @@ export interface ChildOptions {
   mergeOutput?: boolean;
   /** How much of the end of each stream is returned. Default: 32 MiB. */
   keepBytes?: number;
+  /** Called for each line of output while the child runs. */
+  onLine?(line: string, stream: 'stdout' | 'stderr'): void;
 }
 
 export interface ChildResult {
@@ -47,8 +50,29 @@ function tail(descriptor: number, keepBytes: number): string {
   return bytes.toString();
 }
 
+/** Returns a function that hands on the lines written since its last call and, at the end, an unfinished one. */
+function follow(descriptor: number, onLine: (line: string) => void): (isLast: boolean) => void {
+  const decoder = new TextDecoder();
+  const chunk = Buffer.alloc(MIB);
+  let position = 0;
+  let unfinished = '';
+  return (isLast) => {
+    for (const { size } = fstatSync(descriptor); position < size; ) {
+      const length = readSync(descriptor, chunk, 0, chunk.length, position);
+      if (length === 0) break;
+      position += length;
+      const [first, ...others] = decoder.decode(chunk.subarray(0, length), { stream: true }).split('\n');
+      const lines = [unfinished.slice(0, KEEP_BYTES) + first, ...others];
+      unfinished = lines.pop() as string;
+      for (const line of lines) onLine(line.replace(/\r$/, ''));
+      if (!isLast) break;
+    }
+    if (isLast && unfinished) onLine(unfinished);
+  };
+}
+
 async function supervise(options: ChildOptions, stdio: Streams): Promise<Outcome> {
-  const { command, args = [], shell, cwd, env = process.env, signal } = options;
+  const { command, args = [], shell, cwd, env = process.env, signal, onLine } = options;
   if (signal?.aborted) return { ending: 'interrupted', status: null };
   const program = shell ? command : findProgram(command, env, process.platform, cwd);
   if (!program) return { ending: 'not-started', status: null, fault: `${command} was not found` };
@@ -57,13 +81,20 @@ async function supervise(options: ChildOptions, stdio: Streams): Promise<Outcome
   const detached = process.platform !== 'win32';
   const child = spawn(file, argv, { ...quoting, cwd, env, stdio, detached, windowsHide: true });
 
+  const untie = tieToThisProcess(child.pid);
+  const streams = options.mergeOutput ? (['stdout'] as const) : (['stdout', 'stderr'] as const);
+  const followers = onLine
+    ? streams.map((name, at) => follow(stdio[at + 1] as number, (line) => onLine(line, name)))
+    : [];
+
   const stop = new AbortController();
   const interrupt = (): void => stop.abort('interrupted');
   // setTimeout takes a longer delay for none at all.
   const deadline = setTimeout(() => stop.abort('timeout'), Math.min(options.timeoutMs, 2 ** 31 - 1));
-  const floodCheck = setInterval(() => {
+  const poll = setInterval(() => {
+    for (const catchUp of followers) catchUp(false);
     if (stdio.some((descriptor) => fstatSync(descriptor).size > FLOOD_BYTES)) stop.abort('flooded');
-  }, FLOOD_CHECK_MS);
+  }, POLL_MS);
   process.setMaxListeners(0);
   for (const name of INTERRUPTS) process.on(name, interrupt);
   signal?.addEventListener('abort', interrupt);
@@ -75,10 +106,12 @@ async function supervise(options: ChildOptions, stdio: Streams): Promise<Outcome
   });
   if (stop.signal.aborted && child.pid) await endTree(child.pid);
 
+  untie();
   clearTimeout(deadline);
-  clearInterval(floodCheck);
+  clearInterval(poll);
   for (const name of INTERRUPTS) process.off(name, interrupt);
   signal?.removeEventListener('abort', interrupt);
+  if (outcome.ending === 'exited') for (const catchUp of followers) catchUp(true);
   return outcome;
 }
 
@@ -87,7 +120,7 @@ async function supervise(options: ChildOptions, stdio: Streams): Promise<Outcome
  * Its streams are files: in Codex's sandbox, what a Node child writes to a pipe that Node made arrives empty.
  */
 export async function runChild(options: ChildOptions): Promise<ChildResult> {
-  const { input = '', mergeOutput, keepBytes = 32 * MIB } = options;
+  const { input = '', mergeOutput, keepBytes = KEEP_BYTES } = options;
   const startedAt = Date.now();
   const scratch = makeScratch();
   writeFileSync(join(scratch, 'in'), input);

@@ -1,4 +1,13 @@
-import { mkdirSync, readFileSync, readlinkSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode, Refusal } from '../../base/refusal.ts';
 
@@ -11,10 +20,10 @@ const WAIT_MS = 60_000;
 /** Where a process id has its meaning. Codex's sandbox, like a container, numbers its processes anew. */
 function processSpace(): string {
   const host = process.getBuiltinModule('node:os').hostname();
-  return statSync('/proc/self/ns', { throwIfNoEntry: false }) ? `${host}/${readlinkSync('/proc/self/ns/pid')}` : host;
+  return existsSync('/proc/self/ns/pid') ? `${host}/${readlinkSync('/proc/self/ns/pid')}` : host;
 }
 
-export function isRunning(pid: number): boolean {
+function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
@@ -53,6 +62,10 @@ function isStale(path: string): boolean {
   }
 }
 
+export function isHeld(path: string): boolean {
+  return existsSync(path) && !isStale(path);
+}
+
 /** Takes the lock if it is free or its owner is dead, and returns the function that releases it. */
 export function tryLock(path: string): (() => void) | undefined {
   mkdirSync(dirname(path), { recursive: true });
@@ -65,7 +78,7 @@ export function tryLock(path: string): (() => void) | undefined {
     if (!create(path)) return undefined;
   }
   const heartbeat = setInterval(() => {
-    if (statSync(path, { throwIfNoEntry: false })) utimesSync(path, new Date(), new Date());
+    if (existsSync(path)) utimesSync(path, new Date(), new Date());
   }, HEARTBEAT_MS).unref();
   return () => {
     clearInterval(heartbeat);

@@ -51,6 +51,19 @@ function signalAll(pids: number[], signal: NodeJS.Signals): void {
   }
 }
 
+/**
+ * Ends a child's process group should this process be killed outright, until the returned function is called. A shell
+ * waits on a pipe that closes only when this process dies. On Windows, Node's own job object ends the child.
+ */
+export function tieToThisProcess(pid: number | undefined): () => void {
+  if (!pid || process.platform === 'win32') return () => {};
+  const { spawn } = process.getBuiltinModule('node:child_process');
+  const script = `read _; kill -s TERM -- -${pid} && sleep ${GRACE_MS / 1000} && kill -s KILL -- -${pid}`;
+  const watcher = spawn('/bin/sh', ['-c', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
+  watcher.on('error', () => {});
+  return () => watcher.kill('SIGKILL');
+}
+
 /** Ends a child that leads its own process group, and all that it started: politely first, then by force. */
 export async function endTree(pid: number): Promise<void> {
   if (process.platform === 'win32') {

@@ -1,0 +1,128 @@
+import { git, nulSeparated, tryGit } from '../../base/git.ts';
+import type { Project } from '../project.ts';
+import { findTrunk, type Trunk } from './branches.ts';
+import type { Entry } from './git-tree.ts';
+import type { Handoff, Origin } from './handoff.ts';
+import { ownHandoffs } from './ownership.ts';
+import { boundsMatcher, type ChangedFile } from './scope.ts';
+import { changedFile, editsBetween, emptyTree, type Snapshot, takeSnapshot } from './snapshot.ts';
+import type { Edit } from './working-tree.ts';
+
+/** The working tree plus the commits not yet shipped. */
+export interface Change {
+  /** A commit or the empty tree, to compare the files with. */
+  base: string;
+  /** False where `base` is only the best guess, so that the change may be larger than it looks. */
+  baseKnown: boolean;
+  files: ChangedFile[];
+  edits: Map<string, Edit>;
+}
+
+interface Base {
+  commit: string | undefined;
+  isKnown: boolean;
+  /** Where commits of others lie between the base and the tip: the files that this change's own commits touch. */
+  ownFiles?: Set<string>;
+}
+
+const CONTENT_ID_LENGTH = 16;
+const MAX_FETCHES = 100;
+
+const lines = (output: string | undefined): string[] => output?.split('\n').filter(Boolean) ?? [];
+
+function mergeBase(root: string, one: string | undefined, other: string | undefined): string | undefined {
+  return one && other && tryGit(root, ['merge-base', one, other]);
+}
+
+function oldestOf(handoffs: Handoff[]): Handoff | undefined {
+  return handoffs.reduce<Handoff | undefined>((a, b) => (a && a.opened < b.opened ? a : b), undefined);
+}
+
+/** The commits that reached this branch's own upstream by a fetch. Its reflog tells them from those pushed from here. */
+function fetchedCommits(root: string, shipped: string[]): string[] {
+  const reflog = ['log', '--walk-reflogs', `-${MAX_FETCHES}`, '--format=%H %gs', '@{upstream}', '--'];
+  const updates = lines(tryGit(root, reflog)).map((line) => line.split(' '));
+  return updates.flatMap(([commit = '', action = ''], index) => {
+    const previous = updates[index + 1]?.[0];
+    if (!previous || !/^(?:fetch|pull)/.test(action)) return [];
+    const arrived = lines(tryGit(root, ['rev-list', commit, '--not', previous, ...shipped]));
+    return arrived.includes(commit) ? arrived : [];
+  });
+}
+
+function baseSince(root: string, tip: string, opening: string, trunk: Trunk, owners: number): Base {
+  const before = opening ? [opening] : [];
+  const ownLine = lines(git(root, ['rev-list', '--first-parent', tip, '--not', ...before]));
+  // The local default branch is others' work where it was merged in, and this change's where it was branched from.
+  const merged = mergeBase(root, tip, trunk.local);
+  const forks = [merged && !ownLine.includes(merged) ? merged : undefined, mergeBase(root, tip, trunk.upstream)];
+  const shipped = forks.filter((fork) => fork !== undefined);
+  const later = shipped.find((fork) => fork !== opening && (!opening || mergeBase(root, opening, fork) === opening));
+
+  // Whoever takes over a handoff pulls its commits, which are still the change.
+  const fetched = new Set(owners > 1 ? [] : fetchedCommits(root, [...before, ...shipped]));
+  const log = ['log', '-z', '-c', '--name-only', '--no-renames', '--root', '--no-show-signature', '--relative'];
+  const ownFiles = new Set<string>();
+  let isOwn = true;
+  for (const item of nulSeparated(git(root, [...log, '--format=/%H', tip, '--not', ...before, ...shipped, '--']))) {
+    if (item.startsWith('/')) isOwn = !fetched.has(item.slice(1));
+    else if (isOwn) ownFiles.add(item.replace(/^\n/, ''));
+  }
+  return { commit: later ?? (opening || undefined), isKnown: true, ownFiles };
+}
+
+function findBase(project: Project, tip: string | undefined, handoff: Handoff | undefined): Base {
+  const { root } = project;
+  const opening = handoff?.origin?.commit;
+  if (!tip || tip === opening) return { commit: tip, isKnown: true };
+  const trunk = findTrunk(project);
+  // A shallow clone lacks the opening commit, and so does any clone once that commit has been rebased away.
+  if (handoff && opening !== undefined && (opening === '' || mergeBase(root, opening, tip))) {
+    return baseSince(root, tip, opening, trunk, handoff.owners.length);
+  }
+  const shipped = mergeBase(root, tip, trunk.upstream);
+  return { commit: shipped ?? mergeBase(root, tip, trunk.local) ?? tip, isKnown: shipped !== undefined && !handoff };
+}
+
+/** What has changed since the oldest of these handoffs opened or, with none, since the default branch's upstream. */
+export function changeOf(
+  project: Project,
+  snapshot: Snapshot = takeSnapshot(project),
+  handoffs: Handoff[] = ownHandoffs(project.root),
+): Change {
+  const { commit, isKnown, ownFiles } = findBase(project, snapshot.commit, oldestOf(handoffs));
+  const net = [...editsBetween(project.root, { commit, edits: new Map() }, snapshot)];
+  const own = net.filter(([path]) => !ownFiles || ownFiles.has(path) || snapshot.edits.has(path));
+  return {
+    base: commit ?? emptyTree(project.root),
+    baseKnown: isKnown,
+    files: own.map(changedFile),
+    edits: new Map(own),
+  };
+}
+
+/** A short id of a file's content, or an empty string for a deleted file. */
+function contentId(entry: Entry): string {
+  return entry.slice(entry.indexOf(' ') + 1).slice(0, CONTENT_ID_LENGTH);
+}
+
+/** The present content of the chosen files, in the form that an entry's origin keeps. */
+export function changedContent(edits: Map<string, Edit>, isChosen: (file: ChangedFile) => boolean): Origin['changed'] {
+  const chosen = [...edits].filter((edit) => isChosen(changedFile(edit)));
+  return Object.fromEntries(chosen.map(([path, { to }]) => [path, contentId(to)]));
+}
+
+/** The files that no handoff allows, and that were not an unbound agent's edits. */
+export function outsideScope(files: ChangedFile[], handoffs: Handoff[]): ChangedFile[] {
+  const matchers = handoffs.map(boundsMatcher);
+  const othersEdits = new Set(handoffs.flatMap((handoff) => handoff.othersEdits));
+  return files.filter((file) => !othersEdits.has(file.path) && !matchers.some((allows) => allows(file)));
+}
+
+/** The change's files that break the scope. One that was changed before the handoff counts only if changed again. */
+export function straysOf({ files, edits }: Change, handoffs: Handoff[]): ChangedFile[] {
+  const oldest = oldestOf(handoffs);
+  if (!oldest) return [];
+  const earlier = new Map(Object.entries(oldest.origin?.changed ?? {}));
+  return outsideScope(files, handoffs).filter(({ path }) => earlier.get(path) !== contentId(edits.get(path)?.to ?? ''));
+}

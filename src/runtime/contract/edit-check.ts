@@ -1,0 +1,100 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { HARNESS, LOG_FILE } from '../../base/layout.ts';
+import type { ClientId } from '../../base/names.ts';
+import type { Reply, ToolCall } from '../hooks/event.ts';
+import { findRoot, projectPath } from '../project.ts';
+import { markGateStale } from './gate-state.ts';
+import type { Handoff } from './handoff.ts';
+import { openHandoffs } from './log.ts';
+import { ownHandoffs } from './ownership.ts';
+import { boundsMatcher, type ChangedFile, isBookkeeping } from './scope.ts';
+import { listed } from './wording.ts';
+
+type EditCall = Extract<ToolCall, { kind: 'edit' }>;
+
+/** Where a write would land once links are followed, although the file and its folders may not exist yet. */
+function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** Each file answers to the checkout that holds it, which for a linked worktree need not be the session's. */
+function filesByCheckout({ written, deleted }: EditCall): Map<string, ChangedFile[]> {
+  const checkouts = new Map<string, ChangedFile[]>();
+  const add = (absolute: string, status: ChangedFile['status']): void => {
+    const root = findRoot(dirname(absolute));
+    const path = root && projectPath(root, absolute);
+    if (root && path && !isBookkeeping(path)) checkouts.set(root, [...(checkouts.get(root) ?? []), { path, status }]);
+  };
+  for (const path of written) if (basename(path) !== LOG_FILE) add(realPath(path), 'modified');
+  // Deleting a link leaves its target alone.
+  for (const path of deleted) add(join(realPath(dirname(path)), basename(path)), 'deleted');
+  return checkouts;
+}
+
+function outsideAll(files: ChangedFile[], handoffs: Handoff[]): string[] {
+  const matchers = handoffs.map(boundsMatcher);
+  return files.filter((file) => !matchers.some((allows) => allows(file))).map(({ path }) => path);
+}
+
+function refusal(paths: string[], binding: Handoff[]): string {
+  const bounds = binding.slice(0, 3).map(({ id, scope, forbid }) => {
+    return `Handoff ${id} allows ${listed(scope) || 'nothing'}${forbid[0] ? ` and forbids ${listed(forbid)}` : ''}.`;
+  });
+  return [
+    `Outside the scope of your handoff: ${listed(paths)}.`,
+    ...bounds,
+    `If the work needs this edit, change Scope or Forbid in ${LOG_FILE} and say why with \`${HARNESS} handoff note\`;`,
+    'the user will see that it was widened. Do not make the edit through the shell: the gate checks the real diff.',
+  ].join(' ');
+}
+
+async function checkFiles(root: string, files: ChangedFile[], client: ClientId): Promise<Reply | undefined> {
+  const isBroken = (handoff: Handoff): boolean => handoff.to === client && !files.every(boundsMatcher(handoff));
+  const isEntered = (handoff: Handoff): boolean =>
+    !handoff.implementers.includes(client) && files.some(boundsMatcher(handoff));
+  const open = openHandoffs(root);
+  // Whose handoff it is costs a git call, which an ordinary edit does without.
+  if (!open.some((handoff) => isBroken(handoff) || isEntered(handoff))) return undefined;
+  const own = ownHandoffs(root, open);
+  const binding = own.filter(({ to }) => to === client);
+  const strays = binding.length > 0 ? outsideAll(files, binding) : [];
+  if (strays.length > 0) return { deny: refusal(strays, binding) };
+
+  const entered = own.filter(isEntered);
+  if (entered.length === 0) return undefined;
+  const { addImplementer } = await import('./handoff-edits.ts');
+  const warnings = entered.map((handoff) => {
+    addImplementer({ root }, handoff.id, client);
+    const paths = listed(files.filter(boundsMatcher(handoff)).map(({ path }) => path));
+    return `Overlap: ${paths} is in the scope of handoff ${handoff.id}, which ${handoff.to} is working on.`;
+  });
+  return { context: `${warnings.join(' ')} You are now an implementer too, so your approval will not count for it.` };
+}
+
+/** Refuses an edit outside the agent's own handoffs, and signs up one that edits inside another agent's. */
+export async function checkEdit(call: EditCall, client: ClientId): Promise<Reply | undefined> {
+  let reply: Reply | undefined;
+  for (const [root, files] of filesByCheckout(call)) {
+    reply = (await checkFiles(root, files, client)) ?? reply;
+    if (reply?.deny) break;
+  }
+  return reply;
+}
+
+/** An agent that no handoff names works freely outside them. Its files are noted, or the gate would hold them against the scope. */
+export async function noteEdit(call: EditCall, client: ClientId): Promise<undefined> {
+  for (const [root, files] of filesByCheckout(call)) {
+    markGateStale(root);
+    const unnoted = (handoffs: Handoff[]): string[] =>
+      outsideAll(files, handoffs).filter((path) => handoffs.some(({ othersEdits }) => !othersEdits.includes(path)));
+    const open = openHandoffs(root);
+    if (!open.some((handoff) => handoff.to !== client && unnoted([handoff]).length > 0)) continue;
+    const own = ownHandoffs(root, open);
+    const paths = own.some(({ to }) => to === client) ? [] : unnoted(own);
+    if (paths.length === 0) continue;
+    const { addOthersEdits } = await import('./handoff-edits.ts');
+    for (const { id } of own) addOthersEdits(root, id, paths);
+  }
+}

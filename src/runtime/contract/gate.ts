@@ -1,0 +1,134 @@
+import { join } from 'node:path';
+import { globMatcher } from '../../base/globs.ts';
+import { PROFILE_FILE } from '../../base/layout.ts';
+import { readText } from '../../base/text-file.ts';
+import type { Project } from '../project.ts';
+import { type Change, changeOf, outsideScope, straysOf } from './change.ts';
+import { committedFile, isReview, isVerification, openDossier, type Review } from './evidence.ts';
+import {
+  type Condition,
+  findingsCondition,
+  reviewCondition,
+  scopeCondition,
+  verifyCondition,
+} from './gate-conditions.ts';
+import { rememberGate } from './gate-state.ts';
+import type { Handoff } from './handoff.ts';
+import { filesChangedSince } from './past-content.ts';
+import { type Fence, parseFences } from './profile.ts';
+import { boundsMatcher, widenings } from './scope.ts';
+import { type Snapshot, takeSnapshot } from './snapshot.ts';
+import { listed } from './wording.ts';
+
+export type { Condition } from './gate-conditions.ts';
+
+export interface Gate {
+  /** Whether all that is left is the user's word. */
+  open: boolean;
+  fingerprint: string;
+  /** The commit that was judged, unless it was the working tree. */
+  commit?: string;
+  conditions: Condition[];
+  /** What would meet the first unmet condition. */
+  next?: string;
+  /** Whether a handoff is open that binds this git user. */
+  handoffOpen: boolean;
+  noFence: boolean;
+  /** False while a handoff's work has not begun: there is no evidence, and no file has changed. */
+  hasChange: boolean;
+  implementers: string[];
+  /** Each reviewer's latest verdict on this content. */
+  reviews: Review[];
+  /** How the scope has grown since the handoff opened. */
+  widened: string[];
+  /** The files that differ from the content of the latest evidence, where that is stale. */
+  differing: string[];
+  /** What the user should know before saying yes. */
+  remarks: string[];
+}
+
+export interface GateOptions {
+  /** A commit to judge in place of the working tree. */
+  ref?: string;
+  /** An open handoff whose terms apply whoever owns it, and whose implementers alone cannot approve. */
+  id?: string;
+  /** The working tree, where the caller has just read it. */
+  snapshot?: Snapshot;
+}
+
+/** A personal install's profile is in no commit, so the one on disk stands in. */
+export function readFences(root: string, commit?: string): Fence[] {
+  const committed = commit && committedFile(root, commit, PROFILE_FILE)?.toString();
+  return parseFences(committed ?? readText(join(root, PROFILE_FILE)) ?? '');
+}
+
+/** Of several handoffs, one that the change does not touch asks for no review yet. */
+function underReview(handoffs: Handoff[], change: Change | undefined, id: string | undefined): Handoff[] {
+  const chosen = handoffs.filter((handoff) =>
+    id === undefined ? change?.files.some(boundsMatcher(handoff)) : handoff.id.startsWith(id),
+  );
+  return chosen.length > 0 ? chosen : handoffs;
+}
+
+function remarksOn(handoffs: Handoff[], change: Change | undefined): string[] {
+  if (!change) return [];
+  const changed = new Set(change.files.map(({ path }) => path));
+  const deleted = change.files.filter(({ status }) => status === 'deleted').map(({ path }) => path);
+  const othersEdits = handoffs.flatMap((handoff) => handoff.othersEdits).filter((path) => changed.has(path));
+  const kept = handoffs.flatMap((handoff) => handoff.delete).filter((glob) => !deleted.some(globMatcher([glob])));
+  return [
+    othersEdits.length > 0 && `Other agents edited outside the scope: ${listed([...new Set(othersEdits)])}`,
+    change.baseKnown && changed.size > 0 && kept.length > 0 && `Listed for deletion, but not deleted: ${listed(kept)}`,
+    !change.baseKnown && "The handoff's first commit is not in this clone, so the scope rests on what verify recorded.",
+  ].filter((remark) => remark !== false);
+}
+
+/** Judges the working tree, or a commit, by the evidence that bears its fingerprint. */
+export function judgeGate(
+  project: Project,
+  { ref, id, snapshot = takeSnapshot(project, ref) }: GateOptions = {},
+): Gate {
+  const { fingerprint } = snapshot;
+  const commit = ref === undefined ? undefined : snapshot.commit;
+  const { handoffs, own, evidence } = openDossier(project, { fingerprint, commit, id });
+  const current = evidence.filter((record) => record.fingerprint === fingerprint);
+  const run = current.findLast(isVerification);
+  const reviews = [...new Map(current.filter(isReview).map((review) => [review.by, review])).values()];
+  const noFence = !run?.passed && readFences(project.root, commit).length === 0;
+
+  const change = handoffs.length > 0 ? changeOf(project, snapshot, handoffs) : undefined;
+  const strays = change ? [...straysOf(change, handoffs), ...outsideScope(run?.strays ?? [], handoffs)] : [];
+  const conditions = [
+    verifyCondition(run, evidence.some(isVerification), noFence),
+    reviewCondition(reviews, underReview(handoffs, change, id), evidence.some(isReview)),
+    findingsCondition(reviews),
+    scopeCondition([...new Set(strays.map(({ path }) => path))], handoffs.length > 0),
+  ];
+  const unmet = conditions.filter(({ met }) => !met);
+  const open = unmet.length === 0;
+  if (!commit) {
+    rememberGate(project.root, {
+      open,
+      unmet: unmet.map(({ name }) => name),
+      at: new Date().toISOString(),
+      stale: false,
+    });
+  }
+
+  const stale = evidence.findLast((record) => (isReview(record) ? reviews.length === 0 : !run));
+  return {
+    open,
+    fingerprint,
+    commit,
+    conditions,
+    next: unmet[0]?.next,
+    handoffOpen: own.length > 0,
+    noFence,
+    hasChange: current.length > 0 || change?.files.length !== 0,
+    implementers: [...new Set(handoffs.flatMap(({ implementers }) => implementers))],
+    reviews,
+    widened: handoffs.flatMap(widenings),
+    differing: stale ? filesChangedSince(project, stale.fingerprint, snapshot) : [],
+    remarks: remarksOn(handoffs, change),
+  };
+}
