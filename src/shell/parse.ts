@@ -7,7 +7,7 @@ const MAX_NESTING = 32;
 const GRAMMARS = {
   posix: {
     blank: /(?:[ \t\r]|\\\r?\n)+|#[^\n]*/y,
-    operator: /&&|\|\||\|&|;;&?|[;|\n]|&(?!>)/y,
+    operator: /&&|\|\||\|&|;;&?|[;|\n&]/y,
     redirect: /(?:\d|&)?(?:<<<|<<-?|[<>]&|>>|>\||<>|[<>](?!\())/y,
     keywords: new Set(['!', '{', '}', 'if', 'then', 'elif', 'else', 'fi', 'while', 'until', 'do', 'done', 'esac']),
   },
@@ -103,7 +103,8 @@ function addWord(scanner: Scanner, command: SimpleCommand, closer: string): void
   }
   const word = readWord(scanner, closer);
   const typed = scanner.line.slice(word.start, word.end);
-  if (command.words.length > 0) command.words.push(word);
+  if (typed === '{' && command.words[0]?.text === 'function') command.words.length = 0;
+  else if (command.words.length > 0) command.words.push(word);
   else if (scanner.syntax === 'posix' && /^[A-Za-z_]\w*\+?=/.test(typed)) command.assignments.push(word);
   else if (!GRAMMARS[scanner.syntax].keywords.has(typed)) command.words.push(word);
 }

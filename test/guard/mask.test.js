@@ -99,10 +99,10 @@ describe('between calls', () => {
 
   test('an unreadable file, and an index that is damaged or cannot be written, do not stop the rest', () => {
     const root = folder({ '.env': `API_KEY=${SECRET}\n`, 'big.key': Buffer.alloc(2 ** 21) });
-    write(root, { '.agent-harness/local/secret-files.json': '{"key":' });
+    write(root, { '.agent-harness/local/secret-files/own.json': '{"key":' });
     expect(maskSecrets(openProject(root), SECRET)).toMatch(MASK);
-    rmSync(join(root, '.agent-harness/local/secret-files.json'));
-    mkdirSync(join(root, '.agent-harness/local/secret-files.json'));
+    rmSync(join(root, '.agent-harness/local/secret-files/own.json'));
+    mkdirSync(join(root, '.agent-harness/local/secret-files/own.json'));
     expect(maskSecrets(openProject(root), SECRET)).toMatch(MASK);
   });
 });

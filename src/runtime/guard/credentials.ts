@@ -3,8 +3,8 @@ import { attempt } from './attempt.ts';
 /** Values that look like credentials, each with the name that it has in its file. */
 export type Credentials = Map<string, string>;
 
-const SECRET_NAME = /secret|token|pass|pwd|key|credential|auth|private|salt|pepper|signature|sig$/i;
-const PASSWORD_NAME = /pass(?:word|wd|phrase)?$|pwd$|secret$/i;
+const SECRET_NAME = /secret|token|(?<!by|com)pass|pwd|key(?!board|cloak|word|space)|credential|auth|private|salt|pepper|signature|sig$/i;
+const PASSWORD_NAME = /(?<!by|com)pass(?:word|wd|phrase)?$|pwd$|secret$/i;
 const SETTING_NAME =
   /(?:ur[il]|path|file|dir|name|user|host|domain|type|mode|method|driver|provider|prefix|header|expir\w*|ttl|region|alg\w*|issuer|audience|scopes?|realm|author)$/i;
 const PUBLIC_NAME = /public|publishable/i;
@@ -15,7 +15,7 @@ const PATH = /^(?:\.{1,2}|~|[a-z]:)[\\/]|^(?:\/[a-z_.-]+){2,}/;
 const URL_PARTS = /^[a-z][\w+.:-]{1,30}:\/\/(?:([^:@/]*)(?::(.*))?@)?[^/?]*([^?]*)\??(.*)$/i;
 /** `NAME=value`, `name: value` and `"name": "value"`, as in dotenv, YAML, TOML, JSON, INI and XML attributes. */
 const PAIR =
-  /(?<![\w.-])([\w.-]+)["']?[ \t]*(?:=>|[=:])[ \t]*(?:"((?:[^"\\]|\\.){0,8192})"|'([^']{0,8192})'|([^\s{[].*))/g;
+  /(?<![\w.-])([\w.-]+)["']?[ \t]*(?:=>|[=:])[ \t]*(?:"((?:[^"\\]|\\.){0,8192})"|'([^']{0,8192})'|((?![{[]\s*(?:["'{[]|$))\S.*))/gm;
 const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----([^-]*(?:-(?!-)[^-]*)*)/g;
 
 /** Machine-made text changes between letters and digits, or between cases, far more often than names do. */
@@ -79,5 +79,6 @@ export function credentialsIn(text: string, found: Credentials = new Map()): Cre
   // A file such as Rails's master.key, or an item of a YAML list or block, holds a bare token.
   for (const [, token = ''] of pairs.matchAll(/^[ \t-]*["']?([\w+/.-]{16,}={0,2})["']?,?[ \t]*$/gm))
     add('value', token);
+  for (const [, token = ''] of pairs.matchAll(/[[,]\s*"([^\s"]{12,8192})"(?=\s*[\],])/g)) add('value', token);
   return found;
 }

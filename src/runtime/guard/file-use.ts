@@ -72,6 +72,7 @@ function operandUse({ program, args, words }: Invocation): Partial<FileUse> {
 
 function filterUse(program: string, words: Word[]): Partial<FileUse> {
   const flags = words.filter((word) => !isOperand(word)).map(({ text }) => text);
+  if (program === 'jq') words = words.filter((_, at) => !/^--arg(?:json)?$/.test(words[at - 2]?.text ?? ''));
   const isSearch = /grep|^(?:rg|ag|ack)$/.test(program);
   // These print only names, a count or nothing.
   if (isSearch && flags.some((flag) => /^-[a-zA-Z]*[qcl]|^--(?:quiet|count|files)/.test(flag))) return {};

@@ -34,8 +34,8 @@ const MANIFEST = /^(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|Gemfile|
 export function findSecretFiles(project: Project): string[] {
   const main = mainCheckout(project.root);
   return [
-    ...filesIn(project, project.root, 'secret-files'),
-    ...(main ? filesIn(project, main, 'secret-files.main') : []),
+    ...filesIn(project, project.root, 'own'),
+    ...(main ? filesIn(project, main, 'main') : []),
   ];
 }
 
@@ -50,7 +50,7 @@ function mainCheckout(root: string): string | undefined {
 function filesIn(project: Project, checkout: string, name: string): string[] {
   const patterns = secretFilesOf(project);
   const key = JSON.stringify([checkout, patterns]);
-  const file = join(project.root, LOCAL_DIR, `${name}.json`);
+  const file = join(project.root, LOCAL_DIR, 'secret-files', `${name}.json`);
   const now = Date.now();
   const stored = attempt(() => JSON.parse(readFileSync(file, 'utf8')) as SecretIndex);
   const isFresh = stored?.key === key && Math.abs(now - stored.builtAt) < REBUILD_AFTER_MS;
