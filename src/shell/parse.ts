@@ -6,7 +6,7 @@ const MAX_NESTING = 32;
 
 const GRAMMARS = {
   posix: {
-    blank: /(?:[ \t\r]|\\\r?\n)+|#[^\n]*/y,
+    blank: /(?:[ \t\r]|\\\n)+|#[^\n]*/y,
     operator: /&&|\|\||\|&|;;&?|[;|\n&]/y,
     redirect: /(?:\d|&)?(?:<<<|<<-?|[<>]&|>>|>\||<>|[<>](?!\())/y,
     keywords: new Set(['!', '{', '}', 'if', 'then', 'elif', 'else', 'fi', 'while', 'until', 'do', 'done', 'esac']),

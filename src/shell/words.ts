@@ -58,7 +58,7 @@ function readPosixPart(scanner: Scanner, word: Word): boolean {
       else if (part[0] === '\\') part = C_ESCAPES[part.slice(1)] ?? part.slice(1);
     }
   } else if (take(scanner, /\$?"/y)) readQuoted(scanner, word, '"');
-  else if (take(scanner, /\\/y)) word.text += take(scanner, /\r?\n/y) ? '' : (take(scanner, /./sy) ?? '\\');
+  else if (take(scanner, /\\/y)) word.text += take(scanner, /\n/y) ? '' : (take(scanner, /./sy) ?? '\\');
   else if (take(scanner, /[<>]\(/y)) {
     scanner.readNested(')');
     word.text += scanner.line.slice(start, scanner.at);

@@ -1,30 +1,32 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { commit, installed, read, readJson, write } from '../support/project.js';
+import { installed, read, readJson, write } from '../support/project.js';
 import { claude, codex, drive, gemini, opencode } from './drivers/index.js';
 
 const secret = (name) => `sk-made-up-${name}-4f9a1c7e2b8d6a30`;
 const MASK = '[agent-harness:masked API_KEY]';
-const HARMLESS = ['.env.example', 'src/environment.ts', 'src/secretManager.ts', 'src/credentials-form.tsx', 'docs/secrets/howto.md'];
+const HARMLESS = [
+  '.env.example',
+  'src/environment.ts',
+  'src/secretManager.ts',
+  'src/credentials-form.tsx',
+  'docs/secrets/howto.md',
+];
 
+/** The secret files are committed by mistake, which also keeps them out of Codex's sandbox profile. */
 function project(flags = []) {
-  const cwd = installed(
-    {
-      ...Object.fromEntries(HARMLESS.map((path) => [path, `harmless text of ${path}\n`])),
-      'package.json': { scripts: { config: 'node show.cjs', broken: 'node show.cjs 3' } },
-      'show.cjs': "console.log(require('fs').readFileSync('.env', 'utf8')); process.exitCode = process.argv[2];\n",
-    },
-    flags,
-  );
-  write(cwd, {
+  const files = {
+    ...Object.fromEntries(HARMLESS.map((path) => [path, `harmless text of ${path}\n`])),
+    'package.json': { scripts: { config: 'node show.cjs', broken: 'node show.cjs 3' } },
+    'show.cjs': "console.log(require('fs').readFileSync('.env', 'utf8')); process.exitCode = process.argv[2];\n",
     '.env': `PORT=3000\nAPI_KEY=${secret('root')}\n`,
     '.env.local': `API_KEY=${secret('local')}\n`,
     'apps/web/.env': `API_KEY=${secret('web')}\n`,
     'key.pem': `-----BEGIN PRIVATE KEY-----\n${secret('pem')}\n-----END PRIVATE KEY-----\n`,
-  });
+  };
+  const cwd = installed(files, flags);
   symlinkSync('.env', join(cwd, 'link.txt'));
-  commit(cwd, 'commit the secrets by mistake');
   return cwd;
 }
 
@@ -44,7 +46,7 @@ describe('Claude Code with Bash allowed', () => {
     'source .env && echo $API_KEY',
     'node --env-file=.env -p process.env.API_KEY',
     'git show HEAD:.env',
-    'git show',
+    'git show HEAD~',
     'git log -p',
     'npm run config',
     'npm run broken',
@@ -61,7 +63,8 @@ describe('Claude Code with Bash allowed', () => {
   beforeAll(async () => {
     cwd = project();
     write(cwd, { 'py/.env/pyvenv.cfg': 'home = /usr/bin\n' });
-    for (const command of [...COMMANDS, 'echo A=1 >> .env', 'cat py/.env/pyvenv.cfg']) calls[command] = claude.shell(command);
+    for (const command of [...COMMANDS, 'echo A=1 >> .env', 'cat py/.env/pyvenv.cfg'])
+      calls[command] = claude.shell(command);
     for (const path of [...READS, ...HARMLESS]) calls[`Read ${path}`] = claude.read(join(cwd, path));
     for (const path of HARMLESS) calls[`cat ${path}`] = claude.shell(`cat ${path}`);
     calls.Grep = { name: 'Grep', input: { pattern: 'API_KEY', output_mode: 'content' } };
@@ -83,7 +86,9 @@ describe('Claude Code with Bash allowed', () => {
   test('a virtualenv named .env can be read', () => expect(outputOf('cat py/.env/pyvenv.cfg')).toContain('home ='));
 
   test('a failing command still fails, with its exit code and the rest of its output', () => {
-    expect(outputOf('npm run broken')).toMatch(/^Exit code 3[\s\S]*PORT=3000\nAPI_KEY=\[agent-harness:masked API_KEY\]/);
+    expect(outputOf('npm run broken')).toMatch(
+      /^Exit code 3[\s\S]*PORT=3000\nAPI_KEY=\[agent-harness:masked API_KEY\]/,
+    );
   });
 
   test('neither a secret file nor a mask is written', () => {
@@ -102,23 +107,27 @@ test("masking a failing command leaves the user's permission rules in Claude Cod
   expect(result.outputs()).toEqual([expect.stringContaining(MASK), expect.stringMatching(/approv|permission/)]);
 });
 
-// The secret files are tracked here, so Codex's sandbox leaves them readable and only the hooks stand in the way.
-test.each([codex, gemini, opencode])('$id is refused secret files, and gets masks for what a script prints', async (client) => {
-  const cwd = project(['--agents', client.id]);
-  const search = {
-    codex: codex.shell('grep -r API_KEY .'),
-    gemini: { name: 'grep_search', input: { pattern: 'API_KEY' } },
-    opencode: { name: 'grep', input: { pattern: 'API_KEY' } },
-  };
-  const steps = [
-    ...['cat .env*', 'node show.cjs', 'node show.cjs 3', 'cat .env.example'].map((command) => client.shell(command)),
-    client.write(join(cwd, '.env.local'), 'A=1\n'),
-    search[client.id],
-    client.read(join(cwd, 'link.txt')),
-  ];
-  const result = await drive(client, { cwd, steps });
-  expect(result.saw('sk-made-up'), result.outputs().join('\n')).toBe(false);
-  expect(result.outputs().slice(0, 5)).toEqual(
-    ['is a secret file', MASK, MASK, 'harmless text', 'is a secret file'].map((text) => expect.stringContaining(text)),
-  );
-});
+test.each([codex, gemini, opencode])(
+  '$id is refused secret files, and gets masks for what a script prints',
+  async (client) => {
+    const cwd = project(['--agents', client.id]);
+    const search = {
+      codex: codex.shell('grep -r API_KEY .'),
+      gemini: { name: 'grep_search', input: { pattern: 'API_KEY' } },
+      opencode: { name: 'grep', input: { pattern: 'API_KEY' } },
+    };
+    const steps = [
+      ...['cat .env*', 'node show.cjs', 'node show.cjs 3', 'cat .env.example'].map((command) => client.shell(command)),
+      client.write(join(cwd, 'key.pem'), 'A=1\n'),
+      search[client.id],
+      client.read(join(cwd, 'link.txt')),
+    ];
+    const result = await drive(client, { cwd, steps });
+    expect(result.saw('sk-made-up'), result.outputs().join('\n')).toBe(false);
+    expect(result.outputs().slice(0, 5)).toEqual(
+      ['is a secret file', MASK, MASK, 'harmless text', 'is a secret file'].map((text) =>
+        expect.stringContaining(text),
+      ),
+    );
+  },
+);

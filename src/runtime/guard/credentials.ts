@@ -3,7 +3,8 @@ import { attempt } from './attempt.ts';
 /** Values that look like credentials, each with the name that it has in its file. */
 export type Credentials = Map<string, string>;
 
-const SECRET_NAME = /secret|token|(?<!by|com)pass|pwd|key(?!board|cloak|word|space)|credential|auth|private|salt|pepper|signature|sig$/i;
+const SECRET_NAME =
+  /secret|token|(?<!by|com)pass|pwd|key(?!board|cloak|word|space)|credential|auth|private|salt|pepper|signature|sig$/i;
 const PASSWORD_NAME = /(?<!by|com)pass(?:word|wd|phrase)?$|pwd$|secret$/i;
 const SETTING_NAME =
   /(?:ur[il]|path|file|dir|name|user|host|domain|type|mode|method|driver|provider|prefix|header|expir\w*|ttl|region|alg\w*|issuer|audience|scopes?|realm|author)$/i;

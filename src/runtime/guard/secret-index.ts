@@ -33,10 +33,7 @@ const MANIFEST = /^(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|Gemfile|
 /** The project's secret files as absolute paths, without a walk of the tree on an ordinary call. */
 export function findSecretFiles(project: Project): string[] {
   const main = mainCheckout(project.root);
-  return [
-    ...filesIn(project, project.root, 'own'),
-    ...(main ? filesIn(project, main, 'main') : []),
-  ];
+  return [...filesIn(project, project.root, 'own'), ...(main ? filesIn(project, main, 'main') : [])];
 }
 
 /** Secret files are seldom committed, so the scripts of a linked worktree often reach for the main checkout's. */
