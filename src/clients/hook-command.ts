@@ -6,13 +6,14 @@ import { EVENT_NAMES } from './hook-events.ts';
 /** Long enough for a fixer or the gate on a large repository; a hook that times out lets the call through. */
 export const HOOK_TIMEOUT_SECONDS = 60;
 
-/**
- * A command that starts a script of ours from any folder of the project. It holds no `$`, `%`, backtick or inner
- * double quote, so that sh, cmd.exe and PowerShell all read it alike.
- */
+/** For `node -e`: runs a script of ours from any folder of the project. */
+export function rootScript(script: string): string {
+  return `for(var d=process.cwd(),f;!fs.existsSync(f=d+'/${script}')&&d!=(d=path.dirname(d)););require(f)`;
+}
+
+/** That as a command. It holds no `$`, `%`, backtick or inner double quote, so sh, cmd.exe and PowerShell read it alike. */
 export function rootFinder(script: string): string {
-  const climb = `for(var d=process.cwd(),f;!fs.existsSync(f=d+'/${script}')&&d!=(d=path.dirname(d)););`;
-  return `node -e "${climb}require(f)"`;
+  return `node -e "${rootScript(script)}"`;
 }
 
 /** One entry under `hooks` for each wanted event that the client has. */
