@@ -1,3 +1,7 @@
+import { messageOf } from '../base/refusal.ts';
+
+export const INSTALLER = 'create-agent-harness';
+
 /** An `error` means that the install is broken. A `notice` is worth knowing, or is a step that only the user can take. */
 export interface Finding {
   level: 'error' | 'notice';
@@ -22,4 +26,13 @@ export function statementOf({ file, line, message }: Finding): string {
   return file ? `${file}${line ? `:${line}` : ''}: ${message}` : message;
 }
 
-export const INSTALLER = 'create-agent-harness';
+/** A refusal's last sentence is its way out. */
+export function fromRefusal(refusal: unknown): Finding {
+  const text = messageOf(refusal);
+  const [, message = text, fix = 'Correct it, then run doctor again.'] = /^(.*[.)]) ([A-Z].*)$/s.exec(text) ?? [];
+  return error(message, fix);
+}
+
+export function summaryLine(finding: Finding): string {
+  return `${statementOf(finding)} ${finding.fix}`;
+}

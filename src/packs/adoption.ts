@@ -2,7 +2,7 @@
 // changed: each leftover is reported until the user has dealt with it.
 import { AGREEMENT_FILE, HARNESS, HARNESS_DIR, NOTES_DIR, PROTOCOL_FILE, SPECS_DIR } from '../base/layout.ts';
 import { deadWiring } from '../doctor/dead-wiring.ts';
-import { type Finding, INSTALLER, notice, statementOf } from '../doctor/finding.ts';
+import { type Finding, INSTALLER, notice, summaryLine } from '../doctor/finding.ts';
 import type { ProjectView, Wanted } from '../plan/wanted.ts';
 import type { Setup } from './pack.ts';
 
@@ -39,7 +39,7 @@ export function adoptionNotices(setup: Project): string[] {
   const found = leftovers(setup);
   if (found.length === 0) return [];
   const dead = deadWiring(setup.view, ['.mcp.json', SETTINGS]);
-  return [...found, ...dead].map((finding) => `${statementOf(finding)} ${finding.fix}`);
+  return [...found, ...dead].map(summaryLine);
 }
 
 /** Each rule, skill and agent of ours names the harness's folder. */

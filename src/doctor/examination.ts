@@ -1,0 +1,35 @@
+import type { ClientId } from '../base/names.ts';
+import type { Config } from '../config/schema.ts';
+import type { ProjectView, Wanted } from '../plan/wanted.ts';
+import type { Finding } from './finding.ts';
+
+/** What every check may look at. */
+export interface Examination {
+  config: Config;
+  view: ProjectView;
+  /** What a re-run would want. Empty where a broken file stops the planning. */
+  wanted: Wanted[];
+  env: NodeJS.ProcessEnv;
+  /** The user's home folder, where clients keep trust and approvals. */
+  home: string;
+}
+
+/** Text that a client sends with every conversation. */
+export interface LoadedText {
+  source: string;
+  bytes: number;
+}
+
+/** What `doctor` knows about one client. */
+export interface ClientDoctor {
+  id: ClientId;
+  /** The project's files in which the client looks for hooks and servers. */
+  settingsFiles(exam: Examination): string[];
+  /** Files that the client would drop, cut or ignore. */
+  faults(exam: Examination): Finding[];
+  /** Trust and approvals that the user has yet to give. */
+  approvals(exam: Examination): Finding[];
+  loadedText(exam: Examination): LoadedText[];
+  /** What the client calls its shell tool. */
+  shellTool: string;
+}
