@@ -1,6 +1,7 @@
 import type { Handler } from '../hooks/event.ts';
 import type { Project } from '../project.ts';
 import { installExitTrap } from './failed-output.ts';
+import { checkGate } from './gate-check.ts';
 import { maskOutput } from './mask.ts';
 import { checkSecrets } from './secret-check.ts';
 
@@ -23,6 +24,8 @@ export const guardHandlers: Handler[] = [
     enabled: guardsSecrets,
     run: ({ tool }, project) => checkSecrets(tool, project),
   },
+  // With the gate switched off, loops and delegates still may not merge or publish.
+  { on: 'before-tool', name: 'gate', enabled: () => true, run: checkGate },
   {
     on: 'after-tool',
     name: 'masking',

@@ -19,7 +19,7 @@ export function maskSecrets(project: Project, text: string): string {
 }
 
 /** Reads the secret files once, for several texts. The values stay in memory only. */
-function masker(project: Project): (text: string) => string {
+export function masker(project: Project): (text: string) => string {
   const known: Credentials = new Map();
   for (const file of findSecretFiles(project)) {
     const bytes = attempt(() => readBytes(file, MAX_SECRET_FILE_BYTES));

@@ -30,7 +30,7 @@ export function mergeReplies(first: Reply, second: Reply = {}): Reply {
   };
 }
 
-/** Runs the event's handlers until one refuses the call or blocks the stop. One that fails is reported and skipped. */
+/** Runs the event's handlers until one refuses the call or decides the stop. One that fails is reported and skipped. */
 export async function dispatch(event: HookEvent, project: Project): Promise<Reply> {
   let reply: Reply = {};
   for (const handler of HANDLERS) {
@@ -40,7 +40,7 @@ export async function dispatch(event: HookEvent, project: Project): Promise<Repl
     } catch (error) {
       reply = mergeReplies(reply, { notice: `agent-harness: the ${handler.name} hook failed: ${messageOf(error)}` });
     }
-    if (reply.deny || reply.keepGoing) break;
+    if (reply.deny || reply.keepGoing || reply.letStop) break;
   }
   return reply;
 }

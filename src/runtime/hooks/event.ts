@@ -42,6 +42,8 @@ export interface Reply {
   ask?: string;
   /** On a stop: keeps the agent working, with this instruction. */
   keepGoing?: string;
+  /** On a stop: lets the agent stop, without asking the later handlers. */
+  letStop?: boolean;
   /** After a tool: what the model sees in place of the output, in the same shape. */
   output?: unknown;
 }
