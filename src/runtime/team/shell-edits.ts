@@ -28,15 +28,24 @@ function changedArguments(call: Invocation): string[] {
   if (program === 'git' && (args[0] === 'mv' || args[0] === 'rm')) return operands(call).slice(1);
   const isInPlace =
     (program === 'sed' || program === 'perl') && args.some((arg) => /^(?:-[0Enpr]*i|--in-place)/.test(arg));
-  // The first operand is the script.
-  return isInPlace ? operands(call).slice(1) : [];
+  if (!isInPlace) return [];
+  // The script follows each -e or, without one, is the first operand.
+  const words = call.words.filter((_, at) => args[at - 1] !== '-e');
+  return operands({ ...call, words }).slice(args.includes('-e') ? 0 : 1);
 }
 
-/** Quoted file names in a script that is written out in the command and that writes something. */
-function namedByScript({ program, args, redirects }: Invocation): string[] {
-  if (!INTERPRETER.test(program)) return [];
-  const script = /^-[ce]$/.test(args[0] ?? '') ? args[1] : redirects.find(({ body }) => body)?.body;
-  if (!script?.includes('write')) return [];
+/** The script that a command hands to an interpreter as text; empty where it has none. */
+export function inlineScript({ program, args, redirects }: Invocation): string {
+  if (!INTERPRETER.test(program)) return '';
+  const flag = args.findIndex((arg) => /^(?:-[cep]|--eval)$/.test(arg));
+  const readsInput = args.every((arg) => arg.startsWith('-'));
+  return (readsInput ? redirects.find(({ body }) => body)?.body : flag >= 0 && args[flag + 1]) || '';
+}
+
+/** Quoted file names in an inline script that writes something. */
+function namedByScript(call: Invocation): string[] {
+  const script = inlineScript(call);
+  if (!script.includes('write')) return [];
   return [...new Set(script.match(/(?<=['"])[^'"\n]{1,255}\.\w+(?=['"])/g))].slice(0, MAX_SCRIPT_PATHS);
 }
 

@@ -3,21 +3,23 @@ import { writeAtomically } from '../../base/atomic-file.ts';
 import { HARNESS, SPECS_DIR } from '../../base/layout.ts';
 import { type Invocation, invocations } from '../../shell/invocations.ts';
 import type { Syntax } from '../../shell/syntax.ts';
+import { inlineScript } from './shell-edits.ts';
 import { DRAFT, withStatus } from './spec-status.ts';
 import { specInFile } from './specs.ts';
 
-const ONLY_PRINTS = new Set(['echo', 'printf', 'write-host', 'write-output', 'grep', 'rg', 'git']);
-const RUNS_SCRIPT = /^(?:node|bun|deno|python[\d.]*|ruby|perl)$/;
+const ONLY_PRINTS = new Set(['echo', 'printf', 'write-host', 'write-output', 'grep', 'rg']);
 const IN_SCRIPT = /harness\.cjs\W{1,20}spec\W{1,20}confirm\b/;
 
 /** Any program counts, since the runtime may be behind a variable, an alias or a package script. */
-function confirms({ program, args, redirects }: Invocation): boolean {
-  if (ONLY_PRINTS.has(program)) return false;
-  if ([program, ...args].some((word, at) => word === 'spec' && args[at] === 'confirm')) return true;
-  return (
-    RUNS_SCRIPT.test(program) &&
-    [...args, ...redirects.map(({ body = '' }) => body)].some((text) => IN_SCRIPT.test(text))
-  );
+function confirms(call: Invocation): boolean {
+  const { program, args } = call;
+  if (ONLY_PRINTS.has(program) || args.includes('--help')) return false;
+  const words = args.filter((arg) => !arg.startsWith('-'));
+  // The name may come from `xargs`, so it is required only where nothing else shows that this is the runtime.
+  const needed = words.some((word) => /harness/.test(word)) ? 2 : 3;
+  if (words.some((word, at) => word === 'spec' && words[at + 1] === 'confirm' && at + needed <= words.length))
+    return true;
+  return IN_SCRIPT.test(inlineScript(call));
 }
 
 export function confirmsSpec(command: string, syntax: Syntax): boolean {
