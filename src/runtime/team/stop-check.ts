@@ -56,7 +56,7 @@ export async function stopCheck(project: Project, session: string): Promise<stri
   const more = sources.length > MAX_NAMED ? ` and ${sources.length - MAX_NAMED} more` : '';
   const editedDocs = edits.some((path) => path !== TASK_FILE && !isSource(path));
   return [
-    `You edited ${sources.slice(0, MAX_NAMED).join(', ')}${more}. Before you stop:`,
+    `agent-harness: you edited ${sources.slice(0, MAX_NAMED).join(', ')}${more}. Before you stop:`,
     `- ${editedDocs ? 'Check that the docs cover the whole change' : 'No docs changed. If behaviour or structure did, update them'}, ${NOTES_DIR}/architecture.md included.`,
     verifyIsStale && `- Verify has not passed on this content. Run \`${HARNESS} verify\` after your last edit.`,
     taskIsStale && `- The current task was not updated. Write the state and the next step in ${TASK_FILE}.`,

@@ -1,47 +1,24 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { CONFIG_FILE } from '../../../base/layout.ts';
 import { messageOf } from '../../../base/refusal.ts';
 import { secretMatcher } from '../../../base/secret-files.ts';
 import type { Reply } from '../../hooks/event.ts';
-import { findProgram } from '../../process/program.ts';
 import { type Project, projectPath, secretFilesOf } from '../../project.ts';
 import { readSessionState, writeSessionState } from '../../session-state.ts';
 import { isHarnessFile } from '../layout.ts';
-import type { Fixer, Job } from './fixer.ts';
+import type { Job } from './fixer.ts';
 import { foldersOf } from './folders.ts';
-import { biome, eslint, prettier } from './javascript.ts';
-import { gofmt, ruff, rustfmt } from './toolchains.ts';
+import { type Tool, toolsFor } from './tools.ts';
 
-/** Formatters follow linters, whose fixes they tidy. Biome is last so that its formatter, where it is on, wins. */
-const FIXERS = [eslint, prettier, biome, ruff, gofmt, rustfmt];
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const MAX_ERRORS = 8;
 const MAX_ERROR_CHARACTERS = 200;
-
-interface Tool {
-  fixer: Fixer;
-  command: string;
-  home: string;
-}
 
 interface Outcome {
   changedBy: string[];
   errors: string[];
   failures: { name: string; cause: string }[];
-}
-
-/** The fixers for this file that the project has both installed and configured. */
-function toolsFor(root: string, file: string): Tool[] {
-  const folders = foldersOf(root, file);
-  return FIXERS.filter(({ files }) => files.test(file)).flatMap((fixer) => {
-    const places = folders.flatMap((dir) => fixer.binaries.map((binaries) => join(dir, binaries, fixer.program)));
-    if (fixer.onPath) places.push(fixer.program);
-    const command = places.map((place) => findProgram(place)).find(Boolean);
-    const home = command && folders.find(fixer.isConfiguredIn);
-    return home ? [{ fixer, command, home }] : [];
-  });
 }
 
 function isFixable(project: Project, file: string, path: string): boolean {
