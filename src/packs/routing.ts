@@ -1,7 +1,63 @@
-import type { Pack } from './pack.ts';
+import { parse } from 'jsonc-parser';
+import { CONFIG_FILE } from '../base/layout.ts';
+import { claudeSettingsPath } from '../clients/claude/files.ts';
+import type { Agent, Contribution, Pack, Setup } from './pack.ts';
+import { mcpRegistration } from './routing-mcp.ts';
+import { openagentCategories } from './routing-openagent.ts';
+import { runtimeFile } from './runtime-file.ts';
+
+const OPUSPLAN = 'opusplan';
+
+const AGENTS: Agent[] = [
+  {
+    name: 'codex-generator',
+    description: 'Has Codex write well-specified code or tests.',
+    access: 'write',
+    cheap: true,
+    maxTurns: 15,
+  },
+  {
+    name: 'explorer',
+    description: 'Finds where and how code does something.',
+    access: 'read',
+    cheap: true,
+    maxTurns: 20,
+  },
+  {
+    name: 'librarian',
+    description: "Looks up a library's API and docs.",
+    access: 'read',
+    web: true,
+    cheap: true,
+    maxTurns: 15,
+  },
+];
+
+/** Only on request, since it lowers the everyday model, and never over a model in either settings file. */
+function opusplan({ config, view }: Setup): Pick<Contribution, 'files' | 'notices'> {
+  const models = [true, false].map((local) => parse(view.read(claudeSettingsPath({ ...config, local })) ?? '')?.model);
+  if (!config.agents.includes('claude') || models.some((model) => model && model !== OPUSPLAN)) return {};
+  if (config.routing.opusplan) {
+    const entries = [{ kind: 'key' as const, at: ['model'], value: OPUSPLAN }];
+    return { files: [{ kind: 'entries', path: claudeSettingsPath(config), entries }] };
+  }
+  const offer = `To have Claude Code plan on Opus and edit on Sonnet, set routing.opusplan to true in ${CONFIG_FILE} and re-run.`;
+  return models.includes(OPUSPLAN) ? {} : { notices: [offer] };
+}
 
 export const routing: Pack = {
   id: 'routing',
   summary: 'routing to other models by category, MCP server',
-  contribute: () => ({}),
+  contribute(setup) {
+    const { files = [], notices } = opusplan(setup);
+    return {
+      files: [runtimeFile('mcp'), ...mcpRegistration(setup), ...openagentCategories(setup), ...files],
+      skills: ['code-routing', 'codex-dev'],
+      agents: AGENTS,
+      events: ['after-tool'],
+      // Superpowers ranks a project's instructions above its own skills.
+      rules: ["Before you carry out a plan, Superpowers' included, route its steps with the `code-routing` skill."],
+      notices,
+    };
+  },
 };

@@ -1,0 +1,74 @@
+import { nulSeparated, tryGit } from '../../base/git.ts';
+import {
+  flag,
+  type Headless,
+  type HeadlessRequest,
+  type Launch,
+  type Transcript,
+} from '../../runtime/delegate/headless.ts';
+import { codexDeniedGlobs } from './secret-globs.ts';
+
+interface Event {
+  type?: string;
+  item?: { type: string; text?: string; command?: string; changes?: { path: string }[] };
+  error?: { message?: string };
+  usage?: { input_tokens?: number; cached_input_tokens?: number; output_tokens?: number };
+}
+
+const denials = (globs: string[]): string[] => globs.map((glob) => `${JSON.stringify(glob)}="deny"`);
+
+/** A profile, because `--sandbox` would discard the rules that keep secret files unreadable. */
+function profile({ project: { root, config }, cwd, readOnly, secrets }: HeadlessRequest): string {
+  const pathspecs = secrets.hidden.map((glob) => `:(glob,icase)${glob}`);
+  const globs = config.secrets.codexSandbox
+    ? codexDeniedGlobs(secrets, nulSeparated(tryGit(root, ['ls-files', '-z', '--', ...pathspecs])))
+    : [];
+  // From a worktree, the main checkout is readable but is no workspace root.
+  const outside = cwd === root ? [] : globs.map((glob) => `${root.replaceAll('\\', '/')}/${glob}`);
+  const filesystem = ['glob_scan_max_depth=6', `":workspace_roots"={${denials(globs)}}`, ...denials(outside)];
+  return `{extends="${readOnly ? ':read-only' : ':workspace'}",filesystem={${filesystem}}}`;
+}
+
+function launch(request: HeadlessRequest): Launch {
+  const { prompt, readOnly, model, effort, schema, scratchFile } = request;
+  return {
+    args: [
+      ...['exec', '--json', '--skip-git-repo-check', '--disable', 'unbounded_connection_retries'],
+      ...['-c', 'approval_policy="never"', '-c', 'default_permissions="delegate"'],
+      ...['-c', `permissions.delegate=${profile(request)}`],
+      // A command rule that says "allow" can run its command outside the sandbox.
+      ...(readOnly ? ['--ignore-rules'] : []),
+      ...flag('--model', model),
+      ...flag('-c', effort && `model_reasoning_effort="${effort}"`),
+      ...flag('--output-schema', schema && scratchFile('schema.json', JSON.stringify(schema))),
+      '-',
+    ],
+    input: prompt,
+  };
+}
+
+/** Events and items of type "error" are warnings and retry notices; only `turn.failed` is a failure. */
+function read({ type, item, error, usage }: Event, transcript: Transcript): string | undefined {
+  if (type === 'turn.failed') transcript.error = error?.message ?? 'the turn failed';
+  if (type === 'turn.completed') {
+    transcript.finished = true;
+    transcript.usage = {
+      inputTokens: usage?.input_tokens ?? 0,
+      cachedTokens: usage?.cached_input_tokens ?? 0,
+      outputTokens: usage?.output_tokens ?? 0,
+    };
+  }
+  if (type !== 'item.completed' || !item) return undefined;
+  if (item.type === 'agent_message') transcript.answer = item.text ?? '';
+  if (item.type === 'file_change') return `edit ${item.changes?.map(({ path }) => path).join(', ')}`;
+  return item.command && `run ${item.command}`;
+}
+
+export const codexHeadless: Headless = {
+  launch,
+  read,
+  markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_TOOL_CALL_ID', 'CODEX_PERMISSION_PROFILE'],
+  apiKeys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
+  stateDirs: ['~/.codex'],
+  loginCommand: 'codex login',
+};

@@ -1,0 +1,94 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { ClientId } from '../../base/names.ts';
+import { HEADLESS } from '../../clients/headless.ts';
+import { delegateMarkers } from '../contract/agents.ts';
+import { type ChildResult, runChild } from '../process/child.ts';
+import { makeScratch, removeScratch } from '../process/scratch.ts';
+import { failureIn, type Outcome } from './failure.ts';
+import type { Headless, HeadlessRequest, Transcript } from './headless.ts';
+import { objectOn } from './json-lines.ts';
+
+/** Failures in a row after which a client that would go on retrying is stopped. */
+const MAX_FAILED_REQUESTS = 3;
+
+export interface Reply extends Pick<Transcript, 'answer' | 'model' | 'usage'> {
+  outcome: Outcome;
+  /** The client's own words on a failure, not yet masked. */
+  detail: string;
+}
+
+export interface CallOptions {
+  timeoutMs: number;
+  onStep(line: string): void;
+}
+
+function childEnvironment(client: ClientId, cwd: string, added: object = {}): NodeJS.ProcessEnv {
+  // OpenCode works in PWD, whatever the process's folder is.
+  const env: NodeJS.ProcessEnv = { ...process.env, ...added, ...delegateMarkers(client), PWD: cwd };
+  for (const marker of Object.values(HEADLESS).flatMap(({ markers }) => markers)) delete env[marker];
+  return env;
+}
+
+/** An exit code of 0 is not enough: clients give it to runs that end without an answer. */
+function judge(headless: Headless, child: ChildResult, transcript: Transcript): Pick<Reply, 'outcome' | 'detail'> {
+  const { ending, status } = child;
+  if (ending === 'timeout' || ending === 'interrupted') return { outcome: ending, detail: '' };
+  if (ending === 'flooded') return { outcome: 'error', detail: 'It was stopped for printing without end.' };
+  if (status === 0 && transcript.finished && !transcript.error && transcript.answer.trim()) {
+    return { outcome: 'done', detail: '' };
+  }
+  const complaint = stripVTControlCharacters(child.stderr).replace(/^\s+at .*\n/gm, '');
+  const detail = transcript.error ?? complaint.trim();
+  if (status === 0 && !transcript.error) return { outcome: 'bad-answer', detail };
+  const outcome = headless.exitCodes?.[status ?? 0] ?? failureIn(detail) ?? 'error';
+  return { outcome, detail: detail || (status === null ? 'It was killed.' : `It exited with code ${status}.`) };
+}
+
+/** Runs one client once. */
+export async function callClient(
+  client: ClientId,
+  request: Omit<HeadlessRequest, 'scratchFile'>,
+  { timeoutMs, onStep }: CallOptions,
+): Promise<Reply> {
+  const headless = HEADLESS[client];
+  const transcript: Transcript = { answer: '', finished: false };
+  const giveUp = new AbortController();
+  let failedRequests = 0;
+
+  function onLine(line: string, stream: 'stdout' | 'stderr'): void {
+    if (stream === 'stderr') {
+      const failure = headless.retriedFailure?.(line);
+      if (failure && ++failedRequests >= MAX_FAILED_REQUESTS) giveUp.abort(failure);
+      return;
+    }
+    const event = objectOn(line);
+    if (!event) return;
+    failedRequests = 0;
+    const step = headless.read(event as never, transcript);
+    if (step) onStep(step);
+  }
+
+  const scratch = makeScratch();
+  function scratchFile(name: string, text: string): string {
+    writeFileSync(join(scratch, name), text);
+    return join(scratch, name);
+  }
+
+  try {
+    const { cwd } = request;
+    const { args, input, env: added } = headless.launch({ ...request, scratchFile });
+    const env = childEnvironment(client, cwd, added);
+    const { signal } = giveUp;
+    const child = await runChild({ command: client, args, cwd, env, input, timeoutMs, signal, onLine });
+    const { answer, model, usage } = transcript;
+    const ending =
+      signal.aborted && child.ending === 'interrupted'
+        ? { outcome: failureIn(signal.reason) ?? 'unreachable', detail: String(signal.reason) }
+        : judge(headless, child, transcript);
+    return { answer, model, usage, ...ending };
+  } finally {
+    removeScratch(scratch);
+  }
+}
