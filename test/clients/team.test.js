@@ -12,17 +12,17 @@ describe.each(CLIENTS)('$id', (client) => {
   test('gets the current task, has its edit fixed by ESLint and is stopped once', async () => {
     const cwd = projectWithTools({
       [TASK]: 'Refund the lighthouse order.',
-      'eslint.config.js': eslintConfig({ 'no-var': 2, semi: 2, 'no-undef': 2 }),
+      'eslint.config.js': eslintConfig({ 'prefer-const': 2, semi: 2, 'no-undef': 2 }),
     });
     const steps = [
-      client.write(join(cwd, 'src/a.js'), 'export var a = missing\n'),
+      client.write(join(cwd, 'src/a.js'), 'export let a = missing\n'),
       'Finished.',
       client.write(join(cwd, 'src/b.js'), 'export const b = 1;\n'),
       'Finished again.',
     ];
     const run = await drive(client, { cwd, steps });
     expect(run.count('Refund the lighthouse order.'), run.output).toBe(1);
-    expect(read(cwd, 'src/a.js')).toBe('export let a = missing;\n');
+    expect(read(cwd, 'src/a.js')).toBe('export const a = missing;\n');
     expect(run.saw("'missing' is not defined")).toBe(true);
     // `opencode run` exits when the session goes idle, before a plugin can prompt it again.
     if (client.id === 'opencode') return;

@@ -7,21 +7,21 @@ import { losesImport } from '../../src/runtime/team/fix/imports.ts';
 import { configure, folder, hook, read, write } from '../support/project.js';
 import { contextOf, edit, eslintConfig, project, projectWithTools } from './fixture.js';
 
-const ESLINT = { 'eslint.config.js': eslintConfig({ 'no-var': 2, semi: 2, 'no-undef': 2, eqeqeq: 1 }) };
-const UNTIDY = 'export var a = 1\n';
+const ESLINT = { 'eslint.config.js': eslintConfig({ 'prefer-const': 2, semi: 2, 'no-undef': 2, 'no-debugger': 1 }) };
+const UNTIDY = 'export let a = 1\n';
 
 describe('ESLint', () => {
   test('fixes the edited file alone, whatever its name', () => {
     const path = "app/(shop)/[id]/-a $(b) 'c' 한.js";
     const dir = projectWithTools({ ...ESLINT, 'src/other.js': UNTIDY });
     expect(contextOf(edit(dir, path, UNTIDY))).toContain(`${path} (ESLint)`);
-    expect(read(dir, path)).toBe('export let a = 1;\n');
+    expect(read(dir, path)).toBe('export const a = 1;\n');
     expect(read(dir, 'src/other.js')).toBe(UNTIDY);
   });
 
   test('says nothing of a clean file or of warnings, and little of many errors', () => {
     const dir = projectWithTools(ESLINT);
-    expect(edit(dir, 'a.js', 'export const a = 1 == 2;\n').reply).toEqual({});
+    expect(edit(dir, 'a.js', 'debugger;\n').reply).toEqual({});
     const context = contextOf(edit(dir, 'a.js', 'missing();\n'.repeat(200)));
     expect(context).toContain("a.js: ESLint, line 1: 'missing' is not defined. (no-undef)");
     expect(context).toContain('and 192 more');
@@ -58,8 +58,8 @@ describe('ESLint', () => {
 describe('Prettier', () => {
   test('formats after ESLint, and the errors left name the final lines', () => {
     const dir = projectWithTools({ ...ESLINT, '.prettierrc': '{}' });
-    expect(contextOf(edit(dir, 'app/[id]/a.js', 'export var a=1;missing( a )'))).toContain("line 2: 'missing'");
-    expect(read(dir, 'app/[id]/a.js')).toBe('export let a = 1;\nmissing(a);\n');
+    expect(contextOf(edit(dir, 'app/[id]/a.js', 'export let a=1;missing( a )'))).toContain("line 2: 'missing'");
+    expect(read(dir, 'app/[id]/a.js')).toBe('export const a = 1;\nmissing(a);\n');
   });
 
   test('reports a syntax error, and honours .prettierignore', () => {

@@ -37,8 +37,17 @@ test('a missing status line is added below the frontmatter and title, in the sam
   expect(withStatus(Buffer.from(text), 'draft').toString()).toBe(text.replace('Body', 'Status: draft\r\n\r\nBody'));
 });
 
+test("the author's own line about a status is not overwritten", () => {
+  expect(confirm('# login\n\nStatus: 401 on a bad password\n').toString()).toContain(
+    '\nStatus: 401 on a bad password\n',
+  );
+});
+
 test('any bytes can be confirmed, and only the status line changes', () => {
-  const piece = fc.oneof(fc.constantFrom('\n', '\r\n', '# ', '---\n', 'Status: x', '\uFEFF', '\u2028'), fc.string());
+  const piece = fc.oneof(
+    fc.constantFrom('\n', '\r\n', '# ', '---\n', 'Status: draft', '\uFEFF', '\u2028'),
+    fc.string(),
+  );
   const bytes = fc.oneof(
     fc.uint8Array(),
     fc.array(piece).map((pieces) => pieces.join('')),

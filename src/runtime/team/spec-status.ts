@@ -5,7 +5,8 @@ export type SpecStatus =
   /** `lapsed` says that the line claims a confirmation which does not fit the text. */
   { state: 'draft'; lapsed: boolean } | { state: 'confirmed'; by: string; at: string };
 
-const STATUS_LINE = /(?<=^|^\xEF\xBB\xBF)Status:[^\r\n]*/m;
+/** Only these two words make it our line: `Status: 404` is the author's text. */
+const STATUS_LINE = /(?<=^(?:\xEF\xBB\xBF)?|\n)Status:[ \t*]*(?:draft|confirmed)\b[^\r\n]*/i;
 const CONFIRMED = /^Status: confirmed by (.+) at (\S+), seal ([0-9a-f]{16})\s*$/;
 /** A BOM, frontmatter and a title, each optional: what stays above a status line that has to be added. */
 const OPENING = /^(?:\xEF\xBB\xBF)?(?:---\r?\n[\s\S]*?\n---\r?\n(?:\r?\n)?)?(?:# [^\n]*\n(?:\r?\n)?)?/;
