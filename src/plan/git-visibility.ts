@@ -27,10 +27,11 @@ export function checkoutOf(root: string): Checkout | undefined {
 export function ignoreRules(root: string, paths: string[]): Map<string, { source: string; negated: boolean }> {
   const rules = new Map<string, { source: string; negated: boolean }>();
   if (paths.length === 0 || !inRepository(root)) return rules;
-  const fields = nulSeparated(tryGit(root, ['check-ignore', '-z', '-v', '--stdin'], { input: paths.join('\0') }));
-  for (let i = 0; i < fields.length; i += 4) {
-    const [source = '', , pattern = '', path = ''] = fields.slice(i, i + 4);
-    rules.set(path, { source, negated: pattern.startsWith('!') });
+  // With -n git answers each path with one line, in order, so its quoting of names does not matter.
+  const query = ['-c', 'core.quotePath=false', 'check-ignore', '-v', '-n', '--', ...paths.map((path) => `./${path}`)];
+  for (const [i, line] of (tryGit(root, query)?.split('\n') ?? []).entries()) {
+    const [, source, bang] = /^"?(.+?)"?:\d+:(!?)/.exec(line) ?? [];
+    if (source) rules.set(paths[i] as string, { source, negated: bang === '!' });
   }
   return rules;
 }

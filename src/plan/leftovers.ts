@@ -7,7 +7,7 @@ import type { ProjectView } from './wanted.ts';
 export const BACKUPS_DIR = `${LOCAL_DIR}/backups`;
 
 /** What the runtime keeps in the local folder for its own use. */
-const RUNTIME_STATE = /^(?:sessions)$/;
+const RUNTIME_STATE = /^(?:sessions|secret-files)$/;
 
 /** Sorts what a removal's plan leaves in our folder: the runtime's state and empty folders go, the rest is named. */
 export function leftovers(view: ProjectView, plan: Plan): { sweep: string[]; kept: Finding[] } {
