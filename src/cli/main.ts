@@ -69,6 +69,9 @@ function program(): Command {
   define(main.command('detect').description('show the stacks and check commands found'), async (dir, flags) =>
     (await import('./detect.ts')).runDetect(dir, flags),
   );
+  define(main.command('doctor').description('check that the setup works'), async (dir, flags) =>
+    (await import('./doctor.ts')).runDoctor(dir, flags),
+  );
   const remove = main
     .command('remove')
     .description('take the harness out, keeping what you wrote')

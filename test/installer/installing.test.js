@@ -196,7 +196,7 @@ test("the user's own agent and skill under our names are kept and reported, unti
   run(dir, ['--check']);
 
   const { backup } = run(dir, ['--take-new', Object.keys(own).join(',')]);
-  expect(read(dir, REVIEWER)).toContain('name: "cross-reviewer"');
+  expect(read(dir, REVIEWER)).toContain('verdict');
   expect(tree(join(dir, backup))).toMatchObject(own);
 });
 
