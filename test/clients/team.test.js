@@ -26,8 +26,7 @@ describe.each(CLIENTS)('$id', (client) => {
     expect(run.saw("'missing' is not defined")).toBe(true);
     // `opencode run` exits when the session goes idle, before a plugin can prompt it again.
     if (client.id === 'opencode') return;
-    expect(run.requests).toHaveLength(4);
-    expect(JSON.stringify(run.requests[3]).split(BLOCK)).toHaveLength(2);
+    expect(run.requests.map((body) => JSON.stringify(body).includes(BLOCK))).toEqual([false, false, true, true]);
   });
 
   test('cannot confirm its own spec', async () => {
