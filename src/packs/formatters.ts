@@ -1,6 +1,6 @@
 // No one layout passes under every formatter option, and the runtime keeps writing to the log. So each tool that the
 // project uses is told to pass over the files that we write to.
-import { parse } from 'jsonc-parser';
+import { posix } from 'node:path';
 import { HARNESS_DIR } from '../base/layout.ts';
 import { printJson } from '../formats/json-print.ts';
 import type { Json, ProjectView, Wanted } from '../plan/wanted.ts';
@@ -37,12 +37,26 @@ function prettier(written: string[], names: string[], view: ProjectView): Wanted
     names.some((name) => PRETTIER_CONFIG.test(name)) ||
     NAMES_PRETTIER.some((name) => names.includes(name) && view.read(name)?.includes('prettier'));
   if (!isUsed) return [];
-  // With --ignore-path Prettier reads only the named files. A line in .gitignore would hide our files from git.
-  const named = [...(view.read('package.json') ?? '').matchAll(/prettier [^&|;\n]*?--ignore-path[= ]+([\w.-]+)[ "]/g)]
-    .map(([, name]) => name as string)
-    .filter((name) => name !== '.gitignore' && names.includes(name));
+  // With --ignore-path Prettier reads only the named files.
+  const flags = view.read('package.json')?.matchAll(/prettier [^&|;\n]*?--ignore-path[= ]+([\w.-]+)[ "]/g) ?? [];
+  const named = [...flags].map(([, name]) => name as string).filter((name) => names.includes(name));
   const text = [`${HARNESS_DIR}/`, ...written].map((path) => `/${literal(path)}\n`).join('');
-  return [...new Set(['.prettierignore', ...named])].map((path) => ({ kind: 'block', path, text, comment: 'hash' }));
+  return [...new Set(['.prettierignore', ...named])].flatMap((path): Wanted[] =>
+    path === '.gitignore' ? prettierOverride(written, view) : [{ kind: 'block', path, text, comment: 'hash' }],
+  );
+}
+
+/** A line in .gitignore would hide our files from git. Prettier also skips a script that lacks a required pragma. */
+function prettierOverride(written: string[], view: ProjectView): Wanted[] {
+  const path = ['.prettierrc', '.prettierrc.json'].find((name) => /^\s*\{\s*["}]/.test(view.read(name) ?? ''));
+  if (!path) return [];
+  // A name without a slash would match at every depth.
+  const files = [`${HARNESS_DIR}/**`, ...[...written, path].map((file) => `./${literal(file)}`)];
+  return [overrideIn(path, { files, options: { requirePragma: true, parser: 'babel' } })];
+}
+
+function overrideIn(path: string, value: Json): Wanted {
+  return { kind: 'entries', path, comments: true, entries: [{ kind: 'item', at: ['overrides'], id: 'skip', value }] };
 }
 
 function biome(written: string[], names: string[], view: ProjectView): Wanted[] {
@@ -55,45 +69,53 @@ function biome(written: string[], names: string[], view: ProjectView): Wanted[] 
     ? { include: globs, formatter: off, linter: off, organizeImports: off }
     : { includes: globs, formatter: off, linter: off, assist: off };
   // An override, because adding to `files` would replace a list that the config inherits through `extends`.
-  return [{ kind: 'entries', path, comments: true, entries: [{ kind: 'item', at: ['overrides'], id: 'skip', value }] }];
+  return [overrideIn(path, value)];
 }
 
 /** Each major version rejects the other's keys, so those already in the config are the best evidence. */
 function isBiome1(text: string, view: ProjectView): boolean {
-  const config = parse(text) ?? {};
   if (/"(?:includes|assist|root)"\s*:/.test(text)) return false;
-  if (config.organizeImports || config.files?.ignore || config.files?.include) return true;
-  const declared = /"@biomejs\/biome"\s*:\s*"[\^~=v]?(\d+)/.exec(view.read('package.json') ?? '');
-  return (declared ?? /schemas\/(\d+)\./.exec(text))?.[1] === '1';
+  if (/"(?:include|organizeImports)"\s*:/.test(text)) return true;
+  const major =
+    /"@biomejs\/biome"\s*:\s*"[\^~=v]?(\d+)/.exec(view.read('package.json') ?? '') ??
+    /schemas\/(\d+)\./.exec(text) ??
+    /"version"\s*:\s*"(\d+)/.exec(view.read('node_modules/@biomejs/biome/package.json') ?? '');
+  return major?.[1] === '1';
 }
 
 const USES_TYPES = /\bproject(?:Service)?["']?\s*[:,}]/;
+const DEFEATS_BANNER = /\bnoInlineConfig\b|\becmaVersion["']?\s*:\s*(?:\d\d?|201\d|202[01])\b/;
 const OPENS_CONFIG_LIST =
   /^(?:export default|module\.exports =|const \w*[cC]onfig\w*(?:: [^=]+)? =) (?:(?:defineConfig|\w+\.config)\(\[?|\[)$/;
 
 /**
- * The banner in our scripts switches every rule off, but typescript-eslint's type-aware parser fails before that, on
- * any file outside the tsconfig. ESLint 9 has no ignore file, so the entry has to go into the config itself.
+ * The banner in our scripts switches every rule off, but parsing can fail before that: typescript-eslint's type-aware
+ * parser rejects any file outside the tsconfig. ESLint 9 has no ignore file, so the entry goes into the config itself.
  */
 function eslint(written: string[], names: string[], view: ProjectView): Wanted[] {
   const path = ESLINT_CONFIGS.find((name) => names.includes(name));
   const config = path && view.read(path);
-  if (!path || !config || !USES_TYPES.test(config)) return [];
+  if (!path || !config || !(USES_TYPES.test(config) || DEFEATS_BANNER.test(config))) return [];
+  const scripts = written.filter((file) => SCRIPT.test(file));
   const lines = config.split('\n');
   const below = lines.findLastIndex((line) => OPENS_CONFIG_LIST.test(line.trimEnd())) + 1;
-  if (below === 0) return [ownTsconfig()];
+  if (below === 0) return USES_TYPES.test(config) ? ownTsconfigs(scripts, view) : [];
 
   const indent = /^\s*/.exec(lines.slice(below).find((line) => line.trim()) ?? '')?.[0];
   const quote = /(?:from |require\()(["'])/.exec(config)?.[1] ?? '"';
   const space = /[{][^\s}].*[^\s{][}]/.test(config) && !/[{] .* [}]/.test(config) ? '' : ' ';
-  const text = [`${HARNESS_DIR}/`, ...written.filter((file) => SCRIPT.test(file))]
+  const text = [`${HARNESS_DIR}/`, ...scripts]
     .map((glob) => `${indent}{${space}ignores: [${quote}${glob}${quote}]${space}},\n`)
     .join('');
   return [{ kind: 'block', path, text, comment: 'slash', below }];
 }
 
 /** For a config with no list to add to: the parser looks for the tsconfig nearest to each file. */
-function ownTsconfig(): Wanted {
-  const tsconfig = { compilerOptions: { allowJs: true, noEmit: true, strict: true, types: [] }, include: ['*.cjs'] };
-  return { kind: 'generated', path: `${HARNESS_DIR}/tsconfig.json`, text: printJson(tsconfig) };
+function ownTsconfigs(scripts: string[], view: ProjectView): Wanted[] {
+  const holdsOnlyOurs = (dir: string): boolean =>
+    view.list(dir).every((name) => name === 'tsconfig.json' || scripts.includes(`${dir}/${name}`));
+  const dirs = new Set([HARNESS_DIR, ...scripts.map(posix.dirname).filter(holdsOnlyOurs)]);
+  const compilerOptions = { allowJs: true, noEmit: true, strict: true, types: [] };
+  const text = printJson({ compilerOptions, include: ['*.cjs', '*.js'] });
+  return [...dirs].map((dir) => ({ kind: 'managed', path: `${dir}/tsconfig.json`, text }));
 }

@@ -1,5 +1,5 @@
 import type { ClientDoctor } from '../../doctor/examination.ts';
-import { error, notice } from '../../doctor/finding.ts';
+import { error } from '../../doctor/finding.ts';
 import { descriptionsIn, filesUnder, frontmatterField, sizesOf } from '../../doctor/instruction-files.ts';
 import { itemsAt, settingsOf } from '../../doctor/settings-file.ts';
 import { AGENTS_MD } from '../instructions.ts';
