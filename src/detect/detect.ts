@@ -9,7 +9,7 @@ import { nodeComponents } from './ecosystems/node.ts';
 import { pythonComponents } from './ecosystems/python.ts';
 import { rubyComponents } from './ecosystems/ruby.ts';
 import { rustComponents } from './ecosystems/rust.ts';
-import { managerOf, ownManager } from './packages.ts';
+import { managerOf, ownManager, workspaceAround } from './packages.ts';
 import { withRunnerChecks } from './runner-checks.ts';
 import { findStacks } from './stacks.ts';
 import { isShowcase } from './survey.ts';
@@ -33,6 +33,21 @@ function byPath(a: string, b: string): number {
   return Number(b === '.') - Number(a === '.') || Number(a > b) - Number(a < b);
 }
 
+/** The components and stacks without the project's web site, demos and samples. */
+function product(tree: Tree, all: Component[]): { components: Component[]; stacks: Stack[] } {
+  const within = (counts: (dir: string) => boolean): ReturnType<typeof product> => {
+    const components = all.filter(({ dir }) => counts(dir));
+    return { components, stacks: findStacks(tree, components, counts).sort((a, b) => byPath(a.dir, b.dir)) };
+  };
+  const hasProduct = all.some(
+    ({ dir, published, toolingOnly }) => !isShowcase(dir) && (published || (dir === '.' && !toolingOnly)),
+  );
+  const found = within((dir) => !(hasProduct && isShowcase(dir)));
+  const atRoot = found.stacks.filter(({ dir }) => dir === '.');
+  const isWriting = atRoot.length > 0 && atRoot.every(({ id }) => presetById(id).nestedCodeIsSamples);
+  return isWriting ? within((dir) => dir === '.' || workspaceAround(tree, dir) === '.') : found;
+}
+
 function namedStacks(ids: string[], found: Stack[], components: Component[]): Stack[] {
   return [...new Set(ids)].map(presetById).flatMap(({ id, ecosystem }) => {
     const same = found.filter((stack) => stack.id === id);
@@ -53,12 +68,7 @@ function mainPackageManager(tree: Tree, components: Component[]): string | null 
 export function detect(root: string, { presets }: { presets?: string[] } = {}): Detection {
   const tree = openTree(root);
   const all = READERS.flatMap((read) => read(tree)).sort((a, b) => byPath(a.dir, b.dir));
-  const hasProduct = all.some(
-    ({ dir, published, toolingOnly }) => !isShowcase(dir) && (published || (dir === '.' && !toolingOnly)),
-  );
-  const components = hasProduct ? all.filter(({ dir }) => !isShowcase(dir)) : all;
-
-  const found = findStacks(tree, components, hasProduct).sort((a, b) => byPath(a.dir, b.dir));
+  const { components, stacks: found } = product(tree, all);
   const verify = withRunnerChecks(tree, components).sort(
     (a, b) =>
       byPath(a.paths?.[0] ?? '.', b.paths?.[0] ?? '.') || KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind),

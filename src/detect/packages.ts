@@ -88,8 +88,9 @@ export function workspaceMembers(tree: Tree, dir: string): Package[] {
       ...stringsAt(readYaml(tree, pathIn(dir, 'pnpm-workspace.yaml')), 'packages'),
       ...stringsAt(manifest, 'workspaces'),
       ...stringsAt(manifest, 'workspaces', 'packages'),
-      ...stringsAt(readJsonFile(tree, pathIn(dir, 'lerna.json')), 'packages'),
     ];
+    const lerna = readJsonFile(tree, pathIn(dir, 'lerna.json'));
+    if (lerna && globs.length === 0) globs.push(...stringsAt(field(lerna, 'packages') ?? 'packages/*'));
     const isLeftOut = globMatcher(
       globs.filter((glob) => glob[0] === '!').map((glob) => glob.slice(1)),
       false,

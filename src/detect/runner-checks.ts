@@ -17,6 +17,13 @@ function runnerChoices(tree: Tree, dir: string, trustsUnknown: boolean): Choice[
   );
 }
 
+/** A target that calls bare `pytest` needs an activated environment, which `uv run pytest` does not. */
+function leavesEnvironmentOut(tree: Tree, dir: string, { run }: Check): boolean {
+  const manager = /^(\w+) run /.exec(run)?.[1];
+  const scripts = Object.values(TASK_RUNNERS).flatMap((read) => [...(read(tree, dir)?.values() ?? [])]);
+  return manager !== undefined && !scripts.some((script) => script.includes(`${manager} run`));
+}
+
 /** The components' checks, with the project's make targets and just recipes in place of the tools that they run. */
 export function withRunnerChecks(tree: Tree, components: Component[]): Check[] {
   const keysOf = (check: Check): string[] =>
@@ -35,6 +42,7 @@ export function withRunnerChecks(tree: Tree, components: Component[]): Check[] {
       if (kind === 'build' && checks.length) continue;
       const isReplaced = (check: Check): boolean =>
         replaceable.has(check) && keysOf(check).some((key) => keys.includes(key));
+      if (checks.filter(isReplaced).some((check) => leavesEnvironmentOut(tree, dir, check))) continue;
       checks = [...checks.filter((check) => !isReplaced(check)), ...checksIn(dir, [[kind, run]])];
     }
   }

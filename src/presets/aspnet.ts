@@ -4,7 +4,7 @@ export const aspnet: Preset = {
   id: 'aspnet',
   label: 'ASP.NET Core',
   ecosystem: 'dotnet',
-  signals: [{ dependencies: ['microsoft.net.sdk.web', 'microsoft.aspnetcore.app', 'microsoft.aspnetcore.mvc'] }],
+  signals: [{ dependencies: ['microsoft.net.sdk.web'] }],
   profile: {
     keep: 'authorisation, Identity, schema design',
     handOff: 'CRUD endpoints, views, mapping, tests',

@@ -4,7 +4,10 @@ export const electron: Preset = {
   id: 'electron',
   label: 'Electron',
   ecosystem: 'node',
-  signals: [{ dependencies: ['electron', 'electron-nightly', 'electron-vite', '@electron-forge/cli'], dev: true }],
+  signals: [
+    { dependencies: ['electron', 'electron-nightly', 'electron-vite', '@electron-forge/cli'], dev: true },
+    { file: /(?<=^|\/)electron-builder\.[\w.]+$/, holds: /\bappId\b/ },
+  ],
   profile: {
     keep: 'IPC design, window security, packaging',
     handOff: 'renderer components, styles, unit tests',

@@ -19,6 +19,8 @@ export interface Preset extends Partial<Policy> {
   ecosystem: Ecosystem;
   /** Any one of them detects the stack. A preset without signals stands for the rest of its ecosystem. */
   signals?: Signal[];
+  /** The project is writing, so that packages in its folders are samples and no stacks of its own. */
+  nestedCodeIsSamples?: boolean;
   profile: {
     /** Work to keep with the leading agent, and work to hand off. */
     keep?: string;

@@ -8,6 +8,7 @@ export const zenn: Preset = {
     { dependencies: ['zenn-cli'], dev: true },
     { file: /(?<=^|\/)articles\/[^/]+\.md$/, holds: /^type: *["']?(?:tech|idea)\b/m },
   ],
+  nestedCodeIsSamples: true,
   profile: {
     keep: "the argument, the outline, the author's voice",
     handOff: 'fact checks, running samples, proofreading',

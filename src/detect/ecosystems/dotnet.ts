@@ -1,7 +1,7 @@
 import { type Component, checksIn, declaredIn } from '../component.ts';
 import { shellPath } from '../detection.ts';
 import { readJsonc, readXml, stringAt } from '../manifests.ts';
-import { folderOf, nameOf, pathIn, upFrom } from '../paths.ts';
+import { folderOf, isWithin, nameOf, pathIn, upFrom } from '../paths.ts';
 import { filesNamed, isBesideTheProduct, isShowcase } from '../survey.ts';
 import type { Tree } from '../tree.ts';
 
@@ -35,7 +35,7 @@ function readProject(tree: Tree, file: string): Project {
   const isTest =
     property('IsTestProject') === 'true' ||
     uses.some((name) => TEST_PACKAGE.test(name)) ||
-    /tests?\.\w+$/i.test(file.replace(/test(?<=[a-z]test)/g, ''));
+    /Tests?\b|\btests?\b/.test(nameOf(file));
   return { file, uses, isTest, isLibrary: property('OutputType') === 'library' };
 }
 
@@ -69,7 +69,7 @@ function describe(tree: Tree, entry: string, files: string[]): Component {
   const isAmbiguous = tree.list(dir).files.filter((name) => /\.(?:sln[xf]?|\w*proj)$/i.test(name)).length > 1;
   const command = (verb: string, flag = ''): string =>
     `dotnet ${verb}${isAmbiguous ? ` ${flag}${shellPath(nameOf(entry))}` : ''}`;
-  const scope = files.every((file) => upFrom(file).includes(dir)) && SOLUTION.test(entry) ? [dir] : ['.'];
+  const scope = files.every((file) => isWithin(file, dir)) && SOLUTION.test(entry) ? [dir] : ['.'];
   return {
     ecosystem: 'dotnet',
     dir,
@@ -107,22 +107,18 @@ function looseTestProjects(tree: Tree, projects: string[]): string[] {
 export function dotnetComponents(tree: Tree): Component[] {
   const solutions = filesNamed(tree, SOLUTION).map((file) => ({ file, projects: projectsOf(tree, file) }));
   const projects = filesNamed(tree, PROJECT);
-  if (projects.length === 0 && solutions.every((solution) => solution.projects.length === 0)) return [];
-  if (solutions.length === 0) {
-    return [...new Set([...projects, ...looseTestProjects(tree, projects)])].map((file) =>
-      describe(tree, file, [file]),
-    );
-  }
 
   // The widest solution of the shallowest folder first; another counts only if it shares no project with those.
   solutions.sort((a, b) => upFrom(a.file).length - upFrom(b.file).length || b.projects.length - a.projects.length);
   const covered = new Set<string>();
   const components: Component[] = [];
   for (const { file, projects: listed } of solutions) {
-    const files = listed.length ? listed : projects.filter((project) => upFrom(project).includes(folderOf(file)));
+    const files = listed.length ? listed : projects.filter((project) => isWithin(project, folderOf(file)));
     if (files.length === 0 || files.some((project) => covered.has(project))) continue;
     for (const project of files) covered.add(project);
     components.push(describe(tree, file, files));
   }
-  return components;
+  const loose = projects.filter((file) => !covered.has(file) && !components.some(({ dir }) => isWithin(file, dir)));
+  const unlisted = [...new Set([...loose, ...looseTestProjects(tree, loose)])].filter((file) => !covered.has(file));
+  return [...components, ...unlisted.map((file) => describe(tree, file, [file]))];
 }

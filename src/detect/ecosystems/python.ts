@@ -58,7 +58,7 @@ function testCommand(tree: Tree, project: PythonProject, isDjango: boolean): str
 
 function mypyCommand(tree: Tree, project: PythonProject): string | undefined {
   const { dir, name = '', pyproject, declared } = project;
-  if (!declared.has('mypy')) return undefined;
+  if (!declared.has('mypy') || !isConfigured(tree, project, 'mypy', 'mypy.ini', '.mypy.ini')) return undefined;
   const ini = ['mypy.ini', '.mypy.ini', 'setup.cfg'].map((file) => tree.text(pathIn(dir, file))).join('\n');
   if (keysAt(pyproject, 'tool', 'mypy').some((key) => /^(?:files|packages)$/.test(key)) || /^files *=/m.test(ini))
     return 'mypy';

@@ -6,7 +6,7 @@ import type { CheckKind } from '../detection.ts';
 import { pathIn } from '../paths.ts';
 import type { Tree } from '../tree.ts';
 import { callOf } from './calls.ts';
-import { type Hazard, hazardByWords, hazardOf } from './hazards.ts';
+import { type Hazard, hazardByWords, hazardOf, WATCHES, watchesByFile } from './hazards.ts';
 import type { Task } from './task.ts';
 import { END_TO_END, INCIDENTAL, kindsOf } from './tools.ts';
 
@@ -76,6 +76,7 @@ export function effectsOf(tree: Tree, start: Task): Effects {
     const command = innerCommand(step);
     if (/^(?:echo|printf)$/.test(step.program)) return [];
     add(hazardOf(command, inCi));
+    if (watchesByFile(command, inCi, (path) => tree.text(pathIn(dir, path)) ?? '')) add(WATCHES);
     const kinds = kindsOf(command);
     if (kinds.length) {
       const [program = '', subcommand] = command.split(' ');

@@ -62,7 +62,7 @@ const RULES: Rule[] = [
   {
     hazard: WATCHES,
     when: starting(
-      'nodemon onchange chokidar watch watchexec npm-watch tsc-watch ts-node-dev tsnd entr air ptw pytest-watch(?:er)? guard bacon cypress~open (?:vitest|turbo|nx)~(?:watch|dev) ember~test~.*(?:--serve|-s|--server)',
+      'nodemon onchange chokidar watch watchexec npm-watch tsc-watch ts-node-dev tsnd entr air ptw pytest-watch(?:er)? guard bacon cypress~open (?:vitest|turbo|nx|tsx)~(?:watch|dev) ember~test~.*(?:--serve|-s|--server)',
     ),
   },
 
@@ -115,7 +115,7 @@ const RULES: Rule[] = [
   {
     hazard: MIGRATES,
     when: starting(
-      'prisma~db drizzle-kit~(?:push|drop|up) alembic~(?:upgrade|downgrade|revision) dbmate flyway liquibase goose dropdb createdb psql mysql supabase~db dotnet~ef typeorm\\S*~.*schema:\\w+',
+      'prisma~db drizzle-kit~(?:push|drop|up|generate) alembic~(?:upgrade|downgrade|revision) dbmate flyway liquibase goose dropdb createdb psql mysql supabase~db dotnet~ef typeorm\\S*~.*schema:\\w+',
     ),
   },
   { hazard: MIGRATES, when: starting('rails rake sequelize(?:-cli)?'), and: / db:/ },
@@ -126,6 +126,7 @@ const RULES: Rule[] = [
     when: starting(
       'electron-builder electron-packager electron-forge tauri~build eas vercel netlify gh-pages surge semantic-release release-it np bumpp standard-version changeset goreleaser twine codecov coveralls goveralls chromatic aws gcloud az kubectl scp ssh gh git~push (?:npm|pnpm|yarn)~version dotnet~(?:pack|nuget) web-ext~sign sentry-cli',
     ),
+    unless: / install-app-deps/,
   },
   {
     hazard: 'installs software or starts containers',
@@ -156,15 +157,24 @@ export function hazardOf(command: string, inCi: boolean): Hazard | undefined {
 
 export function hazardByWords(words: string[]): Hazard | undefined {
   const names = words
-    .filter((word) => word[0] !== '-')
-    .slice(0, 4)
+    .filter((word) => word[0] !== '-' && !/[.-](?:test|spec)\./.test(word))
+    .slice(0, 6)
     .map((word) =>
       word
-        .replace(/^.*[\\/]/s, '')
-        .replace(/\.\w+$/, '')
+        .replace(/^.*[\\/]|\.\w+$/gs, '')
         .replaceAll('_', '-')
         .toLowerCase(),
     );
-  if (words.some((word) => /(?:^|[/.])(?:tests?|spec)[/.]/.test(word))) return undefined;
   return TELLING_WORDS.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0];
+}
+
+/** Whether a file that the command loads makes it watch. `read` gives a file's text from the command's folder. */
+export function watchesByFile(command: string, inCi: boolean, read: (path: string) => string): boolean {
+  if (/^webpack(?: |$)/.test(command)) {
+    const config = / (?:--config|-c)[= ](\S+)/.exec(command)?.[1] ?? 'webpack.config.js';
+    return /^[ \t]*watch: *true/m.test(read(config));
+  }
+  // The test script of an ejected Create React App adds the flag itself.
+  const script = /^node (\S*test\.js)(?: |$)/.exec(command)?.[1];
+  return script !== undefined && !inCi && /\.push\(.*--watch/.test(read(script));
 }

@@ -16,7 +16,7 @@ function expanded(text: string, variables: Map<string, string>): string {
       return room > 0 ? value : '$TOO_LONG';
     });
   }
-  return result.replaceAll('$(shell ', '$(').replaceAll('\0', '$');
+  return result.replaceAll('$(shell ', '$(').replaceAll('$(info ', '(echo ').replaceAll('\0', '$');
 }
 
 /** Both sides of a conditional are read, so a target is safe only if it is safe either way. */

@@ -1,22 +1,25 @@
 import { globMatcher } from '../../base/globs.ts';
 import type { Invocation } from '../../shell/invocations.ts';
-import { scriptCall } from '../../shell/package-scripts.ts';
+import { packageCommand, scriptCall } from '../../shell/package-scripts.ts';
 import { dependencyNames, nearestPackage, type Package, workspaceAround, workspaceMembers } from '../packages.ts';
 import { nameOf, pathIn, seenFrom } from '../paths.ts';
 import type { Tree } from '../tree.ts';
 import type { Call, Task } from './task.ts';
 import { isTurboRootTask, nxDefaults, nxTargets, turboTasks, withDependencies } from './workspace-runners.ts';
 
-const FILTER_FLAG = /^(?:--filter|-F|--workspace|--scope)(?:=|$)/;
-
 function scriptsNamed({ scripts }: Package, name: string): string[] {
   // pnpm takes /a pattern/. Only its plain start is used, which may find more scripts but never fewer.
   const prefix = /^\/\^?([\w:-]*(?![^|]*\|))?.*\/$/.exec(name);
   if (prefix) return [...scripts.keys()].filter((key) => key.includes(prefix[1] ?? ''));
-  if (!/[*{]/.test(name)) return scripts.has(name) ? [name] : [];
-  // npm-run-all treats the colons in a name as a glob treats slashes.
-  const matches = globMatcher([name.replaceAll(':', '/').replace(/\(.*\)$/, '')], false);
-  return [...scripts.keys()].filter((key) => matches(key.replaceAll(':', '/')) && !name.startsWith(`${key}:`));
+  if (!/[*{!]/.test(name)) return scripts.has(name) ? [name] : [];
+  // npm-run-all treats the colons in a name as a glob treats slashes, and `!(a|b)` as any other word.
+  const matcher = (glob: string): ((path: string) => boolean) => globMatcher([glob.replaceAll(':', '/')], false);
+  const matches = matcher(name.replace(/!\(.*\)/, '*'));
+  const isLeftOut = matcher(name.replace(/!\((.*)\)/, (_, words: string) => `{${words.replaceAll('|', ',')},}`));
+  return [...scripts.keys()].filter((key) => {
+    const path = key.replaceAll(':', '/');
+    return matches(path) && !name.startsWith(`${key}:`) && !(name.includes('!(') && isLeftOut(path));
+  });
 }
 
 /** `call` is a script's name or pattern, with any arguments after it. */
@@ -31,12 +34,10 @@ function scriptTasks(owner: Package, call: string, passedOn: string[]): Task[] {
 }
 
 /** The members that a command's filters pick. A filter that is not a plain name, path or glob picks them all. */
-function selected(members: Package[], root: string, { program, args }: Invocation): Package[] {
-  const filters = args.flatMap((arg, at) => {
-    const isFilter =
-      FILTER_FLAG.test(arg) || `${program} ${arg}` === 'npm -w' || `${program} ${arg}` === 'yarn workspace';
-    return isFilter ? (arg.split('=')[1] ?? args[at + 1] ?? []) : [];
-  });
+function selected(members: Package[], root: string, invocation: Invocation): Package[] {
+  // Turborepo and Lerna spell their filters as pnpm does.
+  const { filters } = packageCommand(invocation) ??
+    packageCommand({ ...invocation, program: 'pnpm' }) ?? { filters: [] };
   if (filters.some((filter) => /\.\.\.|[[{$]/.test(filter))) return members;
   const picks = (globs: string[]): ((member: Package) => boolean) => {
     const matches = globMatcher(globs, false);
@@ -72,8 +73,9 @@ export function packageCall(tree: Tree, cwd: string, invocation: Invocation): Ca
   if (!call || (program === 'bun' && /^(?:test|build)$/.test(args[0] ?? ''))) return undefined;
 
   const dir = pathIn(cwd, call.dir ?? '.');
-  const here = nearestPackage(tree, dir);
-  const root = workspaceAround(tree, dir) ?? here?.dir ?? dir;
+  const nearest = nearestPackage(tree, dir);
+  const root = workspaceAround(tree, dir) ?? nearest?.dir ?? dir;
+  const here = program === 'pnpm' && args.includes('-w') ? nearestPackage(tree, root) : nearest;
   const members = workspaceMembers(tree, root);
   const isTurbo = program === 'turbo';
   const names = isTurbo ? withDependencies(call.names, turboTasks(tree, root)) : call.names;

@@ -52,7 +52,7 @@ export const INCIDENTAL =
   starting(`echo printf true false : exit cd pushd popd set export unset test \\[\\[? if then else elif fi
   for do done case esac \\{ \\} pwd dirname which command type sleep cat ls find grep awk sed tr sort head tail wc tee diff
   mkdir mkdirp touch cp cpy cpx copyfiles ncp mv chmod rm rimraf premove del del-cli shx
-  git~(?:diff|status|rev-parse|ls-files|describe|log) go~(?:list|env|version|tool~cover|mod~(?:download|verify))
+  git~(?:diff|status|rev-parse|ls-files|describe|log) go~(?:clean|list|env|version|tool~cover|mod~(?:download|verify))
   coverage~(?:report|html|xml|combine|erase) (?:nyc|c8)~(?:report|check-coverage) prisma~generate next~typegen
   wxt~prepare svelte-kit~sync nux[it]~prepare playwright~install uv~sync`);
 
