@@ -10,7 +10,7 @@ export function sameJson(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, i) => sameJson(item, b[i]));
   if (!isObject(a) || !isObject(b)) return a === b;
   const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], b[key]));
+  return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], valueAt(b, [key])));
 }
 
 export function valueAt(root: unknown, path: readonly string[]): Json | undefined {
