@@ -77,7 +77,7 @@ describe('evidence', () => {
 });
 
 describe('reviews', () => {
-  test("count from the cross-reviewer, but not from the implementer under any spelling", () => {
+  test('count from the cross-reviewer, but not from the implementer under any spelling', () => {
     const dir = project();
     open(dir, { to: 'claude' });
     verifyAndApprove(dir, 'Claude Code');

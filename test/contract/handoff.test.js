@@ -12,7 +12,16 @@ describe('handoff new', () => {
   test('keeps every term, newest first', () => {
     const dir = project();
     open(dir, { title: 'First' });
-    const flags = ['--forbid', 'src/db/**', '--delete', 'old file.js', '--contract', 'total(items)', '--next', 'Read it'];
+    const flags = [
+      '--forbid',
+      'src/db/**',
+      '--delete',
+      'old file.js',
+      '--contract',
+      'total(items)',
+      '--next',
+      'Read it',
+    ];
     open(dir, { title: '合計を追加', to: 'Gemini CLI', scope: ['.\\src\\', 'app/(shop)/[id]/**,*.{md,txt}'], flags });
     expect(shown(dir)).toMatchObject([
       {
@@ -80,7 +89,10 @@ describe('the log', () => {
     open(dir);
     const notes = Array.from({ length: 20 }, (_, index) => `note ${index} ${'x'.repeat(2000)} end ${index}`);
     const run = (note) =>
-      promisify(execFile)(process.execPath, ['.agent-harness/harness.cjs', 'handoff', 'note', note], { cwd: dir, env: ENV });
+      promisify(execFile)(process.execPath, ['.agent-harness/harness.cjs', 'handoff', 'note', note], {
+        cwd: dir,
+        env: ENV,
+      });
     await Promise.all(notes.map(run));
     const written = read(dir, LOG).match(/note \d+ x+ end \d+$/gm);
     expect(written.toSorted()).toEqual(notes.toSorted());
@@ -198,7 +210,11 @@ describe('two branches that each add a handoff', () => {
     expect(merge).toThrow();
     expect(harness(dir, ['gate'])).toMatchObject({ code: 2, stderr: expect.stringContaining('handoff resolve') });
     must(dir, ['handoff', 'resolve']);
-    expect(shown(dir).map(({ text }) => text).sort()).toEqual(texts.sort());
+    expect(
+      shown(dir)
+        .map(({ text }) => text)
+        .sort(),
+    ).toEqual(texts.sort());
     expect(read(dir, LOG).match(/Free text of \w+|^[<=>|]{7}/gm)).toEqual(['Free text of right', 'Free text of left']);
   });
 
@@ -206,7 +222,9 @@ describe('two branches that each add a handoff', () => {
     const dir = project();
     const id = open(dir);
     commit(dir);
-    const merge = branches(dir, (name) => (name === 'left' ? abandon(dir) : must(dir, ['handoff', 'note', 'late word'])));
+    const merge = branches(dir, (name) =>
+      name === 'left' ? abandon(dir) : must(dir, ['handoff', 'note', 'late word']),
+    );
     expect(merge).toThrow();
     must(dir, ['handoff', 'resolve']);
     expect(shown(dir)).toEqual([]);

@@ -72,7 +72,9 @@ describe('a run', () => {
   test("keeps the end of each failure's output, without secret values", () => {
     const secret = 'zq8Rk2mVx71LpT0aWc5N';
     const dir = project({
-      [PROFILE]: fence('cd src && WORD=first node ../fail.cjs\nWORD=second node fail.cjs\ncd gone && echo x\necho fine'),
+      [PROFILE]: fence(
+        'cd src && WORD=first node ../fail.cjs\nWORD=second node fail.cjs\ncd gone && echo x\necho fine',
+      ),
       'fail.cjs': `for (let i = 0; i < 500; i++) console.log('line ' + i);
         console.error('\\x1b[31m' + process.env.WORD, process.cwd(), require('fs').readFileSync(__dirname + '/.env') + '');
         process.exitCode = 3;`,
