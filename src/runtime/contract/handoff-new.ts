@@ -17,7 +17,7 @@ import { insertEntry } from './log-edits.ts';
 import { parseOptions } from './options.ts';
 import { gitUser } from './ownership.ts';
 import { boundsMatcher } from './scope.ts';
-import { takeSnapshot } from './snapshot.ts';
+import { workingTreeOf } from './snapshot.ts';
 
 const MAX_OPEN_HANDOFFS = 200;
 const SLUG_LENGTH = 32;
@@ -79,31 +79,34 @@ export function newCommand(project: Project, args: string[]): number {
   );
   if (missing.length > 0) throw new Refusal(`A handoff needs ${missing.map(([, usage]) => usage).join('; ')}.`);
 
-  const mask = masker(project);
-  const texts = (typed: string[] = []): string[] => typed.map((text) => mask(text).trim()).filter(Boolean);
-  const title = mask(values.title as string);
-  const opened = timestamp();
-  const owner = gitUser(root);
+  const from = values.from === undefined ? (callingAgent() ?? USER) : namedAgent('--from', values.from);
+  const to = recipient(values.to as string);
+  const spec = values.spec === undefined ? '' : confirmedSpec(project, values.spec);
   const bounds = {
     scope: globsOf(root, '--scope', values.scope),
     forbid: globsOf(root, '--forbid', values.forbid),
     delete: globsOf(root, '--delete', values.delete),
   };
+  const { commit = '', edits } = workingTreeOf(project);
+
+  const mask = masker(project);
+  const texts = (typed: string[] = []): string[] => typed.map((text) => mask(text).trim()).filter(Boolean);
+  const title = mask(values.title as string);
+  const opened = timestamp();
+  const owner = gitUser(root);
   const terms: Terms = {
     id: newId(title, opened),
     title,
-    from: values.from === undefined ? (callingAgent() ?? USER) : namedAgent('--from', values.from),
-    to: recipient(values.to as string),
+    from,
+    to,
     ...bounds,
-    spec: values.spec === undefined ? '' : confirmedSpec(project, values.spec),
+    spec,
     contract: texts(values.contract),
     done: texts(values.done),
     next: mask(values.next ?? '').trim(),
     owners: owner ? [owner] : [],
     opened,
   };
-
-  const { commit = '', edits } = takeSnapshot(project);
   const allows = boundsMatcher(bounds);
   const changed = changedContent(edits, (file) => !allows(file));
   const entry = renderEntry(terms, { format: ENTRY_FORMAT, commit, ...bounds, changed });

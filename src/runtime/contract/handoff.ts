@@ -118,7 +118,8 @@ export function parseEntry(id: string, bytes: Buffer): Handoff {
   for (const { text, children } of itemsOf(head)) {
     const [, label = '', value = ''] = FIELD.exec(text) ?? [];
     const key = label.trim().toLowerCase();
-    fields.set(key, (fields.get(key) ?? []).concat([value.trim(), ...children].filter(Boolean)));
+    if (!fields.has(key)) fields.set(key, []);
+    for (const part of [value.trim(), ...children]) if (part) fields.get(key)?.push(part);
   }
   const texts = (key: string): string[] => fields.get(key) ?? [];
   const values = (key: string): string[] => texts(key).flatMap(listValues);

@@ -32,7 +32,8 @@ export function insertEntry(log: Buffer, spans: Span[], entry: string): Buffer {
 export function removeEntry(log: Buffer, { start, end }: Span): Buffer {
   const after = /^\r?\n/.exec(log.toString('latin1', end, end + 2))?.[0].length ?? 0;
   const before = /\n(\r?\n)$/.exec(log.toString('latin1', Math.max(0, start - 3), start))?.[1]?.length ?? 0;
-  return splice(log, after ? start : start - before, end + after, '');
+  const isAfter = after > 0 && (before === 0 || after === lineEnding(log).length);
+  return isAfter ? splice(log, start, end + after, '') : splice(log, start - before, end, '');
 }
 
 export function replaceEntry(log: Buffer, { start, end }: Span, entry: Buffer): Buffer {

@@ -34,20 +34,22 @@ export function commitOf(root: string, ref: string): string {
   throw new Refusal(`"${ref}" names no commit in this repository. Check the name, or fetch it.`);
 }
 
+export function workingTreeOf(project: Project): WorkingTree {
+  const log = logTarget(project.root);
+  const isSecret = secretMatcher(secretFilesOf(project));
+  return readWorkingTree(project.root, {
+    always: (path) => path === log || isBookkeeping(path),
+    untracked: (path) => isSecret(path) || path.startsWith(CLIENT_WORKTREES) || path.endsWith(TEMPORARY_SUFFIX),
+  });
+}
+
 /** The working tree or, given a ref, that commit. */
 export function takeSnapshot(project: Project, ref?: string): Snapshot {
   const { root } = project;
-  const log = logTarget(root);
-  const isSecret = secretMatcher(secretFilesOf(project));
-  const { commit, edits } =
-    ref === undefined
-      ? readWorkingTree(root, {
-          always: (path) => path === log || isBookkeeping(path),
-          untracked: (path) => isSecret(path) || path.startsWith(CLIENT_WORKTREES) || path.endsWith(TEMPORARY_SUFFIX),
-        })
-      : { commit: commitOf(root, ref), edits: new Map<string, Edit>() };
+  const { commit, edits }: WorkingTree =
+    ref === undefined ? workingTreeOf(project) : { commit: commitOf(root, ref), edits: new Map() };
   const changes = entriesAfter(edits);
-  for (const path of [...BOOKKEEPING, log]) changes.set(path, '');
+  for (const path of [...BOOKKEEPING, logTarget(root)]) changes.set(path, '');
   const id = treeId(root, commit, changes);
   if (!id && tryGit(root, ['check-ignore', '.'])) {
     throw new Refusal(`The repository above ${root} ignores this folder, so git sees no edit in it. Run: git init`);
