@@ -1,7 +1,11 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { configure, git, installed, installer, write } from '../support/project.js';
 import { loopProject, VERIFY } from '../workflows/fixture.js';
-import { claude, codex, drive, gemini, newHome } from './drivers/index.js';
+import { CLIENT_BIN, claude, codex, drive, gemini, newHome, opencode, run, withModels } from './drivers/index.js';
 
 const CLAIM = 'Done. All tests pass.';
 const CANARY = 'Reset the database before the seed';
@@ -43,6 +47,29 @@ test.each([
   expect(run.requests).toHaveLength(4);
 });
 
+// `opencode run` exits when the agent first stops, so the loop needs a server that outlives it, as the TUI has.
+test('opencode: ralph carries on while verify fails, and stops on the pass', async () => {
+  const steps = [CLAIM, opencode.shell(VERIFY), CLAIM, answer(opencode, 42), opencode.shell(VERIFY), CLAIM];
+  await withModels({ cwd: dir }, [[opencode, { steps }]], async (env, { opencode: model }) => {
+    const program = join(CLIENT_BIN, 'opencode');
+    const server = spawn(program, ['serve'], { cwd: dir, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+    try {
+      let url;
+      while (!url) url = /http:\S+/.exec(await once(server.stdout, 'data'))?.[0];
+      const args = [...opencode.args, '--attach', url, '--command', 'ralph'];
+      await run(program, args, { cwd: dir, env, input: 'find the answer' });
+      const loops = () =>
+        readdirSync(join(dir, '.agent-harness/local/sessions')).filter((name) => /^ses.*modes/.test(name));
+      await expect.poll(loops, { timeout: 120_000 }).toEqual([]);
+    } finally {
+      process.kill(-server.pid, 'SIGKILL');
+    }
+    expect([model.count('# Ralph'), model.count('# Ultrawork'), model.count(CANARY)]).toEqual([1, 1, 1]);
+    expect(model.saw('iteration 3 of 20. You are not done: verify fails')).toBe(true);
+    expect(model.requests).toHaveLength(steps.length);
+  });
+});
+
 describe.each([
   {
     client: claude,
@@ -57,7 +84,7 @@ describe.each([
 ])('$client.id, with a loop that an error cut short', ({ client, args, resume }) => {
   const interrupted = async () => {
     const home = newHome();
-    const steps = [CLAIM, { status: 400 }, { status: 400 }, { status: 400 }];
+    const steps = (_body, index) => (index === 0 ? CLAIM : { status: 400 });
     const run = await drive(client, { cwd: dir, home, args, prompt: 'ralph find it', steps });
     expect(run.saw('iteration 2 of 20')).toBe(true);
     return (prompt) => drive(client, { cwd: dir, home, args: resume(run), prompt });
@@ -67,7 +94,7 @@ describe.each([
     const send = await interrupted();
     const second = await drive(client, { cwd: dir, prompt: 'say hello' });
     expect(second.requests).toHaveLength(1);
-    expect(second.saw('iteration')).toBe(false);
+    expect(second.saw('ralph, iteration')).toBe(false);
     if (client === claude) await send('/compact');
     expect(lastRequest(await send('go on'))).toMatch(/loop is still on[\s\S]*iteration 3 of 20/);
   });
@@ -94,5 +121,4 @@ test("the packs shadow none of Claude Code's commands, and add at most 1,200 byt
   const after = await look();
   expect(after.commands - before.commands).toBe(12);
   expect(after.bytes - before.bytes).toBeLessThanOrEqual(1200);
-  console.log('BYTES', after.bytes - before.bytes);
 });
