@@ -1,6 +1,8 @@
 import { homedir } from 'node:os';
+import { sep } from 'node:path';
 import { LOCK_FILE } from '../base/layout.ts';
 import { CLIENT_NAMES, type ClientId } from '../base/names.ts';
+import { messageOf } from '../base/refusal.ts';
 import { type InstallPlan, planInstall } from '../cli/install-plan.ts';
 import { claudeDoctor } from '../clients/claude/doctor.ts';
 import { codexDoctor } from '../clients/codex/doctor.ts';
@@ -17,7 +19,7 @@ import { error, type Finding, fromRefusal, INSTALLER, notice, statementOf } from
 import { installState } from './install-state.ts';
 import { oldWiring } from './old-wiring.ts';
 import { type TrialResult, tryOurWiring } from './our-wiring.ts';
-import { switchedOff } from './pack-settings.ts';
+import { absentFixers, absentRoutes, switchedOff } from './pack-settings.ts';
 import { syntaxFaults } from './settings-file.ts';
 import { missingScripts } from './wiring.ts';
 
@@ -45,7 +47,7 @@ export async function examine(root: string, env: NodeJS.ProcessEnv = process.env
     try {
       return await work();
     } catch (fault) {
-      findings.push(fromRefusal(fault));
+      findings.push(fromRefusal(messageOf(fault).replaceAll(root + sep, '')));
       return undefined;
     }
   };
@@ -70,9 +72,10 @@ export async function examine(root: string, env: NodeJS.ProcessEnv = process.env
   const tried = planned && (await attempt(() => tryOurWiring(exam, clients)));
   findings.push(...(tried?.findings ?? []));
   if (isInstalled) {
-    for (const faults of [profileFaults, logFaults, gitFaults, switchedOff, leftovers]) await check(() => faults(exam));
+    for (const faults of [profileFaults, logFaults, gitFaults, switchedOff, absentRoutes, leftovers])
+      await check(() => faults(exam));
   }
-  if (planned) await check(() => profileGaps(planned));
+  if (planned) await check(() => [...absentFixers(exam, planned.detection), ...profileGaps(planned)]);
   await check(() =>
     oldWiring(
       exam,
@@ -88,7 +91,7 @@ export async function examine(root: string, env: NodeJS.ProcessEnv = process.env
   }
 
   // Planning and a client's check may meet the same broken file.
-  const distinct = [...new Map(findings.map((one) => [statementOf(one).replace(`${root}/`, ''), one])).values()];
+  const distinct = [...new Map(findings.map((one) => [statementOf(one), one])).values()];
   const errors = distinct.filter(({ level }) => level === 'error');
   const notices = distinct.filter(({ level }) => level === 'notice');
   return { ok: errors.length === 0, findings: [...errors, ...notices], trials: tried?.trials ?? [], alwaysLoaded };

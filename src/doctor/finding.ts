@@ -1,5 +1,3 @@
-import { messageOf } from '../base/refusal.ts';
-
 export const INSTALLER = 'create-agent-harness';
 
 /** An `error` means that the install is broken. A `notice` is worth knowing, or is a step that only the user can take. */
@@ -26,11 +24,11 @@ export function statementOf({ file, line, message }: Finding): string {
   return file ? `${file}${line ? `:${line}` : ''}: ${message}` : message;
 }
 
-/** A refusal's last sentence is its way out. */
-export function fromRefusal(refusal: unknown): Finding {
-  const text = messageOf(refusal);
-  const [, message = text, fix = 'Correct it, then run doctor again.'] = /^(.*[.)]) ([A-Z].*)$/s.exec(text) ?? [];
-  return error(message, fix);
+/** A refusal names the file, then the cause, and ends with a sentence on the way out. */
+export function fromRefusal(text: string): Finding {
+  const [, file, line, rest = text] = /^(\S+?)(?::(\d+))?: (.*)$/s.exec(text) ?? [];
+  const [, message = rest, fix = 'Correct it.'] = /^(.*\.) ([A-Z].*)$/s.exec(rest) ?? [];
+  return error(message, fix, { file, line: line ? Number(line) : undefined });
 }
 
 export function summaryLine(finding: Finding): string {

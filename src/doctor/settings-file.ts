@@ -5,7 +5,7 @@ import { isObject, type Json, type JsonObject, valueAt } from '../formats/json-v
 import { TextFault } from '../formats/lines.ts';
 import { parseToml } from '../formats/toml.ts';
 import type { ProjectView } from '../plan/wanted.ts';
-import { error, type Finding } from './finding.ts';
+import { type Finding, fromRefusal } from './finding.ts';
 
 /** Gemini CLI and OpenCode accept comments. Claude Code and Codex drop a JSON file that has one. */
 const ALLOWS_COMMENTS = /\.gemini[\\/]|opencode\.jsonc?$/;
@@ -39,9 +39,7 @@ export function userSettings(absolutePath: string): JsonObject {
 
 export function syntaxFaults(view: ProjectView, file: string): Finding[] {
   const fault = parse(file, view.read(file));
-  if (!(fault instanceof TextFault)) return [];
-  const message = fault.message.replace(/ Correct it\.$/, '');
-  return [error(message, 'Correct that line: until then nothing in the file applies.', { file, line: fault.line })];
+  return fault instanceof TextFault ? [fromRefusal(`${file}:${fault.line}: ${fault.message}`)] : [];
 }
 
 /** The entries of the object at `path`; none where something else is there. */

@@ -58,30 +58,31 @@ function underOurNames(view: ProjectView, kit: string, paths: string[]): Finding
   ];
 }
 
-function ifPresent(view: ProjectView, file: string, message: string, fix: string): Finding[] {
-  return view.exists(file) ? [notice(message, fix, { file })] : [];
+function ifAny(paths: string[], message: string, fix: string): Finding[] {
+  return paths.length > 0 ? [notice(`${paths.join(', ')}: ${message}`, fix)] : [];
 }
 
 function crossAgentHarness({ view, config }: Project): Finding[] {
   const hasItsRules = !config.templates && isForeign(view, AGREEMENT_FILE);
-  if (!hasItsRules && !view.exists(CODEX_DEV) && !view.exists(REVIEW_SCRIPT)) return [];
+  const hasItsSkill = isForeign(view, CODEX_DEV);
+  if (!hasItsRules && !hasItsSkill && !view.exists(REVIEW_SCRIPT)) return [];
   const names = [
     AGREEMENT_FILE,
     PROTOCOL_FILE,
-    ...(config.agents.includes('claude') ? ['codex-handoff', 'cross-review'].map(skill) : []),
+    ...(config.agents.includes('claude')
+      ? ['codex-handoff', 'cross-review', ...(config.packs.includes('routing') ? ['codex-dev'] : [])].map(skill)
+      : []),
     ...(config.agents.some((id) => id !== 'claude') ? ['.agents/skills/implement-task/SKILL.md'] : []),
   ];
   return [
     ...underOurNames(view, 'cross-agent-harness', names),
-    ...ifPresent(
-      view,
-      CODEX_DEV,
+    ...ifAny(
+      hasItsSkill ? [CODEX_DEV] : [],
       'This skill is dead: it needs `codex mcp-server`, which Codex no longer has.',
-      'Delete its folder, and use the codex-handoff skill.',
+      'Delete its folder. The routing pack has a codex-dev that works.',
     ),
-    ...ifPresent(
-      view,
-      REVIEW_SCRIPT,
+    ...ifAny(
+      [REVIEW_SCRIPT].filter(view.exists),
       'This script is now doubled, and the gate does not count its reviews.',
       `Delete it, and run \`${HARNESS} review\`.`,
     ),
@@ -109,8 +110,6 @@ function orchestrationTemplate({ view, config }: Project): Finding[] {
   const notes = OLD_NOTES.filter((path) => view.exists(path));
   const scripts = API_SCRIPTS.filter((path) => view.exists(path));
   const drafts = view.list(OLD_SPECS).filter((name) => name.endsWith('.md'));
-  const ifAny = (paths: string[], message: string, fix: string): Finding[] =>
-    paths.length > 0 ? [notice(`${paths.join(', ')}: ${message}`, fix)] : [];
   return [
     ...underOurNames(
       view,

@@ -1,6 +1,7 @@
 import { PROFILE_FILE } from '../base/layout.ts';
+import { messageOf } from '../base/refusal.ts';
 import type { Detection } from '../detect/detection.ts';
-import { type Finding, fromRefusal, notice, summaryLine } from '../doctor/finding.ts';
+import { type Finding, notice, summaryLine } from '../doctor/finding.ts';
 import { PRESETS } from '../presets/index.ts';
 import { parseCommandLine, parseFences } from '../runtime/contract/profile.ts';
 import type { Setup } from './pack.ts';
@@ -19,7 +20,7 @@ export function profileDrift(project: Project): string[] {
   try {
     return profileGaps(project).map(summaryLine);
   } catch (fault) {
-    return [summaryLine(fromRefusal(fault))];
+    return [messageOf(fault)];
   }
 }
 
