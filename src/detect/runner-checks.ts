@@ -1,5 +1,6 @@
 import { type Component, checksIn } from './component.ts';
-import type { Check } from './detection.ts';
+import type { Check, CheckKind } from './detection.ts';
+import { isWithin } from './paths.ts';
 import { TASK_RUNNERS } from './scripts/calls.ts';
 import { asCheck, bestChoices, type Choice, RANK, toolKeys } from './scripts/choice.ts';
 import { effectsOf } from './scripts/effects.ts';
@@ -8,12 +9,14 @@ import type { Tree } from './tree.ts';
 /** These have no scripts or wrapper of their own, so a Makefile or justfile is where their projects keep commands. */
 const WITHOUT_SCRIPTS = new Set(['python', 'go', 'rust']);
 
-function runnerChoices(tree: Tree, dir: string, trustsUnknown: boolean): Choice[] {
+function runnerChoices(tree: Tree, dir: string, isUnchecked: (kind: CheckKind) => boolean): Choice[] {
   const candidates = Object.entries(TASK_RUNNERS).flatMap(([runner, read]) =>
     [...(read(tree, dir)?.keys() ?? [])].map((name) => asCheck(tree, dir, name, `${runner} ${name}`)),
   );
   return bestChoices(
-    candidates.filter((choice) => choice && choice.rank <= RANK.usual && (trustsUnknown || !choice.effects.opaque)),
+    candidates.filter(
+      (choice) => choice && choice.rank <= RANK.usual && (!choice.effects.opaque || isUnchecked(choice.kind)),
+    ),
   );
 }
 
@@ -34,12 +37,16 @@ export function withRunnerChecks(tree: Tree, components: Component[]): Check[] {
   let checks = components.flatMap((component) => component.checks);
 
   for (const dir of new Set(['.', ...components.map((component) => component.dir)])) {
-    for (const { kind, run, effects } of runnerChoices(tree, dir, dir === '.' && checks.length === 0)) {
+    // A target that runs an unknown program is a last resort.
+    const isUnchecked = (kind: CheckKind): boolean =>
+      !checks.some((check) => check.kind === kind && isWithin(check.dir, dir));
+    const hasChecks = checks.length > 0;
+    for (const { kind, run, effects } of runnerChoices(tree, dir, isUnchecked)) {
       const keys = toolKeys(effects);
       const kept = new Set(checks.filter((check) => !replaceable.has(check)).flatMap(keysOf));
       if (keys.length && keys.every((key) => kept.has(key))) continue;
       // A build of a Go or Rust program leaves binaries behind, and its tests compile it anyway.
-      if (kind === 'build' && checks.length) continue;
+      if (kind === 'build' && hasChecks) continue;
       const isReplaced = (check: Check): boolean =>
         replaceable.has(check) && keysOf(check).some((key) => keys.includes(key));
       if (checks.filter(isReplaced).some((check) => leavesEnvironmentOut(tree, dir, check))) continue;

@@ -14,7 +14,7 @@ const NOT_SOURCE = new RegExp(
   'i',
 );
 const BESIDE_THE_PRODUCT = new RegExp(
-  `^_?${oneOf(`examples? samples? demos? playgrounds? sandbox(?:es)? templates? starters? boilerplates? cookbook tutorials?
+  `^_?${oneOf(`examples? samples? demos? playgrounds? sandbox(?:es)? templates .*\\{\\{.* mocks? starters? boilerplates? cookbook tutorials?
     docs? docs[-_].* .*[-_]docs documentation storybook scripts bench(?:es|marks?)? perf fuzz
     specs? testing test[-_]?(?:data|apps?|projects?|cases|packages) integration cypress
     (?:.*[-_.])?(?:fixtures?|tests?|e2e)`)}$`,

@@ -4,7 +4,13 @@ export const dotnet: Preset = {
   id: 'dotnet',
   label: '.NET',
   ecosystem: 'dotnet',
-  profile: { risks: ['public API', 'blocking on async code', 'disposal and service lifetimes'] },
+  profile: {
+    risks: [
+      'A changed public signature breaks compiled callers',
+      '`.Result` and `.Wait()` can deadlock',
+      'Undisposed or wrongly scoped services leak',
+    ],
+  },
   secretFiles: ['local.settings.json'],
   publishCommands: ['dotnet nuget push', 'nuget push'],
 };

@@ -4,6 +4,12 @@ export const go: Preset = {
   id: 'go',
   label: 'Go',
   ecosystem: 'go',
-  profile: { risks: ['exported API', 'data races and goroutine leaks', 'dropped errors', 'edits to generated code'] },
+  profile: {
+    risks: [
+      'Shared state races, and goroutines leak without cancellation',
+      'A dropped error hides a failure',
+      'Edits to generated code are overwritten',
+    ],
+  },
   publishCommands: ['goreleaser release'],
 };

@@ -4,6 +4,12 @@ export const node: Preset = {
   id: 'node',
   label: 'Node.js',
   ecosystem: 'node',
-  profile: { risks: ['exported API and types', 'dependency and lockfile changes', 'unhandled rejections'] },
+  profile: {
+    risks: [
+      'A changed export or type breaks its importers',
+      'Dependency changes belong with their lockfile',
+      'An unawaited promise loses its error',
+    ],
+  },
   publishCommands: ['changeset publish', 'lerna publish', 'semantic-release', 'release-it', 'jsr publish'],
 };

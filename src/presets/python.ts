@@ -4,7 +4,12 @@ export const python: Preset = {
   id: 'python',
   label: 'Python',
   ecosystem: 'python',
-  profile: { risks: ['public API', 'dependency and lockfile changes', 'untrusted input to shells, SQL or pickle'] },
+  profile: {
+    risks: [
+      'A changed public signature breaks callers only at run time',
+      'Untrusted input in shells, SQL or `pickle` runs as code',
+    ],
+  },
   secretFiles: ['.pypirc'],
   publishCommands: ['twine upload', 'uv publish', 'poetry publish', 'pdm publish', 'hatch publish', 'flit publish'],
 };

@@ -4,6 +4,12 @@ export const rust: Preset = {
   id: 'rust',
   label: 'Rust',
   ecosystem: 'rust',
-  profile: { risks: ['unsafe blocks', 'panics on input', 'public API and feature flags'] },
+  profile: {
+    risks: [
+      '`unsafe` code must uphold its invariants by hand',
+      '`unwrap` on input is a crash',
+      'Public API and feature changes break dependants',
+    ],
+  },
   publishCommands: ['cargo publish', 'cargo release'],
 };

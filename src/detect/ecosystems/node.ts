@@ -55,7 +55,7 @@ function describe(tree: Tree, own: Package): Omit<Component, 'checks'> {
   const isImported =
     hasAny(own, 'exports types typings module') ||
     published ||
-    (hasAny(own, 'main') && workspaceAround(tree, dir) !== undefined);
+    (hasAny(own, 'main') && (hasAny(own, 'bin') || workspaceAround(tree, dir) !== undefined));
   const isLibrary = isImported && !startScript;
 
   const peers = keysAt(manifest, 'peerDependencies');

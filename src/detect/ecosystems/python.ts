@@ -53,7 +53,10 @@ function testCommand(tree: Tree, project: PythonProject, isDjango: boolean): str
   const text = (file && tree.text(file)) ?? '';
   if (/^(?:import pytest|(?:async )?def test_)/m.test(text)) return 'pytest';
   const folder = ['tests', 'test'].find((name) => file && folderOf(file) === pathIn(dir, name));
-  return folder && text.includes('unittest') ? `python -m unittest discover -s ${folder}` : undefined;
+  // A Django package's tests need settings, which only its own runner knows.
+  return folder && text.includes('unittest') && !declared.has('django')
+    ? `python -m unittest discover -s ${folder}`
+    : undefined;
 }
 
 function mypyCommand(tree: Tree, project: PythonProject): string | undefined {

@@ -94,7 +94,7 @@ export function asCheck(
 }
 
 export function toolKeys({ tools }: Effects): string[] {
-  return tools.map(({ dir, name }) => `${name} in ${dir}`);
+  return tools.map(({ dir, name, kinds }) => `${name} as ${kinds[0]} in ${dir}`);
 }
 
 /** The best of each kind. Where none has a usual name, a few that run different tools. */

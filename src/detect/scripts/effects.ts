@@ -6,7 +6,7 @@ import type { CheckKind } from '../detection.ts';
 import { pathIn } from '../paths.ts';
 import type { Tree } from '../tree.ts';
 import { callOf } from './calls.ts';
-import { type Hazard, hazardByWords, hazardOf, WATCHES, watchesByFile } from './hazards.ts';
+import { type Hazard, hazardByFile, hazardByWords, hazardOf } from './hazards.ts';
 import type { Task } from './task.ts';
 import { END_TO_END, INCIDENTAL, kindsOf } from './tools.ts';
 
@@ -27,7 +27,6 @@ const MAX_COMMAND_LENGTH = 2000;
 const PLACEHOLDER = /^(?:echo\b[^&;|\n]*(?:&&|;) *)?(?:exit 1|false)\s*$/;
 /** Programs that run the command in their arguments, which starts at the first known tool. */
 const MEASURES = /^(?:c8|nyc|coverage|node|python3?|xvfb-run|xvfb-maybe|dotenv|with-env|infisical|doppler)$/;
-const SUBCOMMAND_TOOLS = /^(?:go|cargo|dotnet|ruff|next|ng|biome|vp|deno|manage\.py)$/;
 
 /** The tool's own command: `jest` for `c8 jest` and for `node node_modules/jest/bin/jest.js`. */
 function innerCommand({ program, args }: Invocation): string {
@@ -76,11 +75,10 @@ export function effectsOf(tree: Tree, start: Task): Effects {
     const command = innerCommand(step);
     if (/^(?:echo|printf)$/.test(step.program)) return [];
     add(hazardOf(command, inCi));
-    if (watchesByFile(command, inCi, (path) => tree.text(pathIn(dir, path)) ?? '')) add(WATCHES);
+    add(hazardByFile(command, inCi, (path) => tree.text(pathIn(dir, path)) ?? ''));
     const kinds = kindsOf(command);
     if (kinds.length) {
-      const [program = '', subcommand] = command.split(' ');
-      effects.tools.push({ dir, name: SUBCOMMAND_TOOLS.test(program) ? `${program} ${subcommand}` : program, kinds });
+      effects.tools.push({ dir, name: command.split(' ')[0] ?? '', kinds });
       if (!kinds.includes('build') && hidesResult(step, next)) add('hides its result');
       return [];
     }

@@ -11,6 +11,7 @@ export type Hazard =
   | 'is a placeholder'
   | 'calls itself or nests too deeply';
 
+const INSTALLS: Hazard = 'installs software or starts containers';
 export const WATCHES: Hazard = 'watches or waits for input';
 const SERVES: Hazard = 'serves or starts the app';
 const REWRITES: Hazard = 'rewrites files';
@@ -129,7 +130,12 @@ const RULES: Rule[] = [
     unless: / install-app-deps/,
   },
   {
-    hazard: 'installs software or starts containers',
+    hazard: INSTALLS,
+    when: starting('(?:npm|pnpm|yarn|bun)~(?:install|i|add|update)'),
+    unless: flag('--frozen-lockfile --immutable'),
+  },
+  {
+    hazard: INSTALLS,
     when: starting(
       'docker(?:-compose)? podman(?:-compose)? apt(?:-get)? brew (?:pip3?|go|cargo|gem|uv~pip|uv~tool)~install go~get rustup',
     ),
@@ -168,13 +174,19 @@ export function hazardByWords(words: string[]): Hazard | undefined {
   return TELLING_WORDS.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0];
 }
 
-/** Whether a file that the command loads makes it watch. `read` gives a file's text from the command's folder. */
-export function watchesByFile(command: string, inCi: boolean, read: (path: string) => string): boolean {
+const MIGRATION_CODE =
+  /prisma (?:migrate (?:deploy|dev|reset)|db push)|drizzle-kit (?:push|migrate)|drizzle-orm\/[\w-]+\/migrator|\.migrate\.latest\(|\.runMigrations\(/;
+
+/** What the config or program file that a command loads gives away. `read` takes a path from the command's folder. */
+export function hazardByFile(command: string, inCi: boolean, read: (path: string) => string): Hazard | undefined {
   if (/^webpack(?: |$)/.test(command)) {
     const config = / (?:--config|-c)[= ](\S+)/.exec(command)?.[1] ?? 'webpack.config.js';
-    return /^[ \t]*watch: *true/m.test(read(config));
+    return /^[ \t]*watch: *true/m.test(read(config)) ? WATCHES : undefined;
   }
+  const file =
+    /^(?:node|tsx|ts-node|esno|\S+\.[cm]?[jt]s)\b/.test(command) && /\S+\.[cm]?[jt]s(?= |$)/.exec(command)?.[0];
+  if (!file) return undefined;
   // The test script of an ejected Create React App adds the flag itself.
-  const script = /^node (\S*test\.js)(?: |$)/.exec(command)?.[1];
-  return script !== undefined && !inCi && /\.push\(.*--watch/.test(read(script));
+  if (!inCi && file.endsWith('test.js') && /\.push\([^\n]{0,80}--watch/.test(read(file))) return WATCHES;
+  return MIGRATION_CODE.test(read(file)) ? MIGRATES : undefined;
 }
