@@ -52,7 +52,7 @@ export function compare(title, cases, rounds) {
   const ms = (name) => results.get(name).ms;
   console.log(`\n### ${title}\n\n| Case | ms | × Node | Peak MB | Target |\n| --- | --: | --: | --: | --- |`);
   for (const { name, target } of all) {
-    const [limit, words] = target?.(ms) ?? [];
+    const [limit, words] = target ? target(ms) : [];
     const verdict = target ? `${words} (${limit.toFixed(0)} ms): ${ms(name) <= limit ? 'met' : '**missed**'}` : '';
     const ratio = (ms(name) / ms(BARE_NODE.name)).toFixed(2);
     console.log(

@@ -1,6 +1,7 @@
 import { errorCode, Refusal } from './refusal.ts';
 
 export interface GitOptions {
+  /** Not for a command that runs inside Codex's sandbox, where the child never sees the end of its input. */
   input?: string | Uint8Array;
   env?: NodeJS.ProcessEnv;
   timeoutMs?: number;

@@ -6,6 +6,7 @@ import type { JsonEntry, ProjectView, Wanted } from '../../plan/wanted.ts';
 import type { Client, Kit } from '../client.ts';
 import { withFrontmatter } from '../frontmatter.ts';
 import { AGENTS_MD, agentsMdBlock, loads, usesAgentsMd } from '../instructions.ts';
+import { opencodeSecretRules } from './secret-rules.ts';
 
 export const OPENCODE_CONFIGS = [
   'opencode.jsonc',
@@ -30,15 +31,11 @@ function readRules(view: ProjectView, path: string, { secrets }: Kit): JsonEntry
   const permission = parse(view.read(path) ?? '')?.permission ?? {};
   const read = permission.read ?? {};
   if ([permission, read].some((rules) => typeof rules !== 'object' || '*' in rules)) return [];
-  const rules = (globs: string[], value: string): JsonEntry[] =>
-    globs
-      .flatMap((glob) => {
-        // OpenCode's `*` crosses folders.
-        const name = glob.replace(/^\*\*\//, '');
-        return name === glob || name.startsWith('*') ? [name] : [name, `*/${name}`];
-      })
-      .map((pattern) => ({ kind: 'key', at: ['permission', 'read', pattern], value }));
-  return [...rules(secrets.hidden, 'deny'), ...rules(secrets.allowed, 'allow')];
+  return Object.entries(opencodeSecretRules(secrets)).map(([pattern, value]) => ({
+    kind: 'key',
+    at: ['permission', 'read', pattern],
+    value,
+  }));
 }
 
 function instructionFiles(setup: Setup): string[] {
