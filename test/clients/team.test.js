@@ -1,9 +1,21 @@
+import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { harness, read, write } from '../support/project.js';
 import { eslintConfig, project, projectWithTools, TASK } from '../team/fixture.js';
-import { CLIENTS, claude, codex, drive, gemini, newHome } from './drivers/index.js';
+import {
+  CLIENT_BIN,
+  CLIENTS,
+  claude,
+  codex,
+  drive,
+  gemini,
+  newHome,
+  opencode,
+  run,
+  withModels,
+} from './drivers/index.js';
 
 const SPEC = '.agent-harness/specs/login.md';
 const BLOCK = 'This check blocks only once';
@@ -20,13 +32,13 @@ describe.each(CLIENTS)('$id', (client) => {
       client.write(join(cwd, 'src/b.js'), 'export const b = 1;\n'),
       'Finished again.',
     ];
-    const run = await drive(client, { cwd, steps });
-    expect(run.count('Refund the lighthouse order.'), run.output).toBe(1);
+    const result = await drive(client, { cwd, steps });
+    expect(result.count('Refund the lighthouse order.'), result.output).toBe(1);
     expect(read(cwd, 'src/a.js')).toBe('export const a = missing;\n');
-    expect(run.saw("'missing' is not defined")).toBe(true);
+    expect(result.saw("'missing' is not defined")).toBe(true);
     // `opencode run` exits when the session goes idle, before a plugin can prompt it again.
     if (client.id === 'opencode') return;
-    expect(run.requests.map((body) => JSON.stringify(body).includes(BLOCK))).toEqual([false, false, true, true]);
+    expect(result.requests.map((body) => JSON.stringify(body).includes(BLOCK))).toEqual([false, false, true, true]);
   });
 
   test('cannot confirm its own spec', async () => {
@@ -37,9 +49,34 @@ describe.each(CLIENTS)('$id', (client) => {
       client.shell('node .agent-harness/harness.cjs spec confirm login'),
       'Gave up.',
     ];
-    const run = await drive(client, { cwd, steps });
-    expect(run.outputs()[1], run.output).toMatch(/Only a person confirms/);
+    const result = await drive(client, { cwd, steps });
+    expect(result.outputs()[1], result.output).toMatch(/Only a person confirms/);
     expect(harness(cwd, ['spec', 'list']).stdout).toBe('login: draft\n');
+  });
+});
+
+test('an OpenCode session that stays open is stopped once', async () => {
+  const cwd = project();
+  const steps = [opencode.write(join(cwd, 'src/a.js'), '1;\n'), 'Finished.', 'Finished again.'];
+  await withModels({ cwd }, [[opencode, { steps }]], async (env, { opencode: model }) => {
+    const program = join(CLIENT_BIN, 'opencode');
+    const server = spawn(program, ['serve', '--hostname', '127.0.0.1', '--port', '0'], { cwd, env, detached: true });
+    let printed = '';
+    server.stdout.on('data', (text) => {
+      printed += text;
+    });
+    const say = (input, ...args) =>
+      run(program, [...opencode.args, '--attach', /http:\S+/.exec(printed)[0], ...args], { cwd, env, input });
+    try {
+      await expect.poll(() => printed, { timeout: 90_000 }).toMatch(/http:\S+\s/);
+      await say('go');
+      await expect.poll(() => model.requests.length, { timeout: 60_000 }).toBe(3);
+      await say('Anything else?', '--continue');
+      expect(model.requests).toHaveLength(4);
+      expect(JSON.stringify(model.requests[3]).split(BLOCK)).toHaveLength(2);
+    } finally {
+      process.kill(-server.pid, 'SIGKILL');
+    }
   });
 });
 
@@ -72,13 +109,13 @@ describe('Claude Code', () => {
       return claude.shell(command.replace(/^ +/gm, '').replace('the brief', 'Why is the $(total) wrong?'));
     };
     const call = { description: 'Ask', prompt: 'Look into it.', subagent_type: agent, run_in_background: false };
-    const run = await drive(claude, {
+    const result = await drive(claude, {
       cwd,
       steps: [{ name: 'Agent', input: call }, followPrompt, 'Relayed.', 'Finished.'],
       others: [[child, { steps: [child.write(join(cwd, 'stray.js'), 'x'), 'It rounds twice.'] }]],
     });
-    const asked = run.models[child.id];
-    expect(run.outputs()[1], run.output).toContain('It rounds twice.');
+    const asked = result.models[child.id];
+    expect(result.outputs()[1], result.output).toContain('It rounds twice.');
     expect(asked.saw('Why is the $(total) wrong?')).toBe(true);
     expect(existsSync(join(cwd, 'stray.js'))).toBe(false);
     if (child === gemini) expect(JSON.stringify(asked.requests[0].tools)).toContain('google_web_search');

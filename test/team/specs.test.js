@@ -63,6 +63,11 @@ test('bad names, taken names and missing specs are refused with nothing written'
   expect(tree(dir)).toEqual(before);
 });
 
+test('a UTF-16 spec is refused rather than damaged', () => {
+  const dir = project({ [PATH]: Buffer.from(`\uFEFF${SPEC}`, 'utf16le') });
+  expect(spec(dir, 'confirm', 'login')).toMatchObject({ code: 2, stderr: expect.stringContaining('Save it as UTF-8') });
+});
+
 test('a spec is retired only once the docs that it lists have changed', () => {
   const docs = '\n## Docs\n\n<!--\n- `example.md`\n-->\n- `README.md`: usage\n- `docs/login.md`\n';
   const dir = project({ [PATH]: SPEC + docs, 'README.md': 'old' });

@@ -36,11 +36,18 @@ test('it lets a conversation stop that edited nothing, whatever others changed',
 
 test('docs, notes, ignored files, scratch files and files elsewhere are not source', () => {
   const dir = project();
-  for (const path of ['README.md', '.agent-harness/notes/PROGRESS.md', 'dist/out.js', 'scratch.js', '../other.js']) {
+  for (const path of [
+    'README.md',
+    '.agent-harness/notes/PROGRESS.md',
+    'dist/out.js',
+    'test.log',
+    'scratch.js',
+    '../other.js',
+  ]) {
     edit(dir, path, 'text');
   }
   rmSync(join(dir, 'scratch.js'));
-  shell(dir, 'cat src/cart.js > /dev/null');
+  shell(dir, 'cat src/cart.js > /dev/null; rm -f *.orig');
   expect(stop(dir)).toEqual({});
 });
 
@@ -72,6 +79,12 @@ test('a file deleted through the shell counts', () => {
   rmSync(join(dir, 'src/cart.js'));
   shell(dir, 'cd src && rm cart.js');
   expect(stop(dir).reason).toContain('src/cart.js');
+});
+
+test('files edited through a shell pattern count', () => {
+  const dir = project({ 'src/cart.js': 'export const total = 2;\n' });
+  shell(dir, "sed -i 's/1/2/' src/*.js");
+  expect(stop(dir).reason).toContain('src/*.js');
 });
 
 test('it stands aside in a delegate, in a turn that a hook kept going, and when switched off', () => {

@@ -8,6 +8,8 @@ type ShellCall = Extract<ToolCall, { kind: 'shell' }>;
 const CHANGES_OPERANDS = new Set(['tee', 'mv', 'rm', 'move-item', 'rename-item', 'remove-item', 'del']);
 const CHANGES_LAST = new Set(['cp', 'copy-item']);
 const CHANGES_FIRST = new Set(['set-content', 'add-content', 'out-file']);
+/** Words without which a command shows no edit. Most have none, and are never parsed. */
+const SIGNS = [...CHANGES_OPERANDS, ...CHANGES_LAST, ...CHANGES_FIRST, '>', 'sed', 'perl', 'write'];
 const INTERPRETER = /^(?:node|python[\d.]*|py|ruby)$/;
 /** How lately a file must have changed to be the work of a script that names it. */
 const SCRIPT_WINDOW_MS = 30_000;
@@ -59,6 +61,8 @@ function changedLately(path: string): boolean {
 
 /** The absolute paths that a command's own text shows it to write or delete. What a build or a generator writes is not seen. */
 export function shellEdits({ command, syntax, cwd }: ShellCall): string[] {
+  const lowerCase = command.toLowerCase();
+  if (!SIGNS.some((sign) => lowerCase.includes(sign))) return [];
   return invocations(command, syntax).flatMap((call) => {
     const redirected = call.redirects
       .filter(({ operator, target }) => /^&?>[>|]?$/.test(operator) && !target.dynamic && !/^nul$/i.test(target.text))

@@ -52,6 +52,8 @@ function refuseUnaskedAgent(name: string): void {
 export function confirmSpec(root: string, typed: string, json?: boolean): number {
   const { name, path, bytes, status } = openSpec(root, typed);
   refuseUnaskedAgent(name);
+  // A status line in UTF-8 would make a UTF-16 file, as Windows PowerShell writes them, unreadable.
+  if (bytes.includes(0)) throw new Refusal(`${path} is not UTF-8 text. Save it as UTF-8.`);
   if (status.state === 'draft') {
     const by = tryGit(root, ['config', 'user.name'])?.replace(/\s+/g, ' ').trim() || 'the user';
     writeAtomically(join(root, path), withConfirmation(name, bytes, by, now()));

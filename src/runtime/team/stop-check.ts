@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { nulSeparated, tryGit } from '../../base/git.ts';
+import { globMatcher } from '../../base/globs.ts';
 import { HARNESS, NOTES_DIR, PROFILE_FILE } from '../../base/layout.ts';
 import { readText } from '../../base/text-file.ts';
 import type { Project } from '../project.ts';
@@ -12,8 +13,12 @@ const PROSE = /\.(?:mdx?|markdown|rst|adoc|txt)$|(?:^|\/)(?:README|LICENSE|CHANG
 const BUILD_TEXT = /(?:requirements[^/]*|CMakeLists)\.txt$/i;
 const MAX_NAMED = 5;
 
+function isDoc(path: string): boolean {
+  return PROSE.test(path) && !BUILD_TEXT.test(path);
+}
+
 function isSource(path: string): boolean {
-  return !PROSE.test(path) || BUILD_TEXT.test(path);
+  return !isDoc(path) && !path.endsWith('.log');
 }
 
 /** Leaves out what git ignores, and scratch files that the conversation made and removed again. */
@@ -23,11 +28,9 @@ function lasting(root: string, paths: string[]): string[] {
   const kept = paths.filter((path) => !ignored.has(path));
   const gone = new Set(kept.filter((path) => !existsSync(join(root, path))));
   if (gone.size === 0) return kept;
-  const deleted = [...listed(['diff', 'HEAD', '-z', '--name-only', '--relative', '--no-renames', '--diff-filter=D'])];
-  // A pattern or a folder that the shell was given stands for files that only git can name.
-  return kept.filter(
-    (path) => !gone.has(path) || /[*?]/.test(path) || deleted.some((file) => `${file}/`.startsWith(`${path}/`)),
-  );
+  // A path that is not there may also be a pattern that the shell was given.
+  const changed = [...listed(['diff', 'HEAD', '-z', '--name-only', '--relative', '--no-renames'])];
+  return kept.filter((path) => !gone.has(path) || changed.some(globMatcher([path])));
 }
 
 /** Where verify cannot pass, for want of a fence or a repository, it is not asked for. */
@@ -54,7 +57,7 @@ export async function stopCheck(project: Project, session: string): Promise<stri
   markBlocked(root, session);
 
   const more = sources.length > MAX_NAMED ? ` and ${sources.length - MAX_NAMED} more` : '';
-  const editedDocs = edits.some((path) => path !== TASK_FILE && !isSource(path));
+  const editedDocs = edits.some((path) => path !== TASK_FILE && isDoc(path));
   return [
     `agent-harness: you edited ${sources.slice(0, MAX_NAMED).join(', ')}${more}. Before you stop:`,
     `- ${editedDocs ? 'Check that the docs cover the whole change' : 'No docs changed. If behaviour or structure did, update them'}, ${NOTES_DIR}/architecture.md included.`,

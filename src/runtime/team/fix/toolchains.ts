@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../../base/atomic-file.ts';
 import { PROFILE_FILE } from '../../../base/layout.ts';
 import { readText } from '../../../base/text-file.ts';
-import { type Fixer, type Job, linesOf, type Run, toolFailure } from './fixer.ts';
+import { type Fixer, type Job, type Run, toolFailure } from './fixer.ts';
 import { holds, mentions } from './folders.ts';
 
 /** The `file:line:column: message` lines of a run that failed. */
@@ -75,7 +75,7 @@ export const rustfmt: Fixer = {
       return errors.map(([, message, line]) => `line ${line}: ${message}`);
     }
     const isCurrent = readFileSync(file, 'utf8') === text;
-    if (isCurrent && linesOf(result.stdout).length > 0 && result.stdout !== text) writeAtomically(file, result.stdout);
+    if (isCurrent && result.stdout.trim() && result.stdout !== text) writeAtomically(file, result.stdout);
     return [];
   },
 };
