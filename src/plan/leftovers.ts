@@ -10,7 +10,7 @@ export const BACKUPS_DIR = `${LOCAL_DIR}/backups`;
 
 /** What the runtime keeps in the local folder for its own use. */
 const RUNTIME_STATE = [
-  ...['sessions', 'secret-files', 'snapshots', 'evidence.md', 'gate.json'],
+  ...['sessions', 'cache', 'snapshots', 'evidence.md', 'gate.json'],
   ...['ledger', 'traces', 'slots', 'review-brief*.md', '*.lock', '*.lock.clearing', `*${TEMPORARY_SUFFIX}`],
 ];
 

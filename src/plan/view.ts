@@ -5,21 +5,43 @@ import { errorCode, Refusal } from '../base/refusal.ts';
 import { readText } from '../base/text-file.ts';
 import type { ProjectView } from './wanted.ts';
 
-export function relativePath(root: string, path: string): string {
-  return relative(root, path).replaceAll(sep, '/');
-}
-
 /** Like realpath, but for a path that need not exist: a link to a missing file leads to where that file would be. */
 function followLinks(path: string): string {
   try {
-    if (!lstatSync(path, { throwIfNoEntry: false })) return join(followLinks(dirname(path)), basename(path));
     return realpathSync.native(path);
   } catch (error) {
-    if (errorCode(error) === 'ENOENT') return followLinks(resolve(followLinks(dirname(path)), readlinkSync(path)));
     if (errorCode(error) === 'ELOOP') throw new Refusal(`${path} is a link that leads in a circle. Delete the link.`);
-    if (errorCode(error) === 'ENOTDIR') return join(followLinks(dirname(path)), basename(path));
-    throw error;
+    if (!isAbsent(error) || dirname(path) === path) throw error;
+    const dir = followLinks(dirname(path));
+    const isLink = errorCode(error) === 'ENOENT' && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+    return isLink ? followLinks(resolve(dir, readlinkSync(path))) : join(dir, basename(path));
   }
+}
+
+function isAbsent(error: unknown): boolean {
+  return errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
+}
+
+const PLAIN_PATH = /^(?:(?!\.\.?\/)[\w.-]+\/)*(?!\.\.?$)[\w.-]+$/;
+
+/** Resolves each folder once, and most files with one lstat or none, since an install asks for hundreds of paths. */
+function realPaths(root: string): (path: string) => string {
+  const known = new Map<string, { real: string; isFolder: boolean }>([['', { real: '', isFolder: true }]]);
+  const slowly = (path: string): string => relative(root, followLinks(resolve(root, path))).replaceAll(sep, '/');
+  const look = (path: string): { real: string; isFolder: boolean } => {
+    let entry = known.get(path);
+    if (entry) return entry;
+    const cut = path.lastIndexOf('/');
+    const parent = look(path.slice(0, Math.max(cut, 0)));
+    const stats = parent.isFolder ? lstatSync(`${root}/${path}`, { throwIfNoEntry: false }) : undefined;
+    // Where letter case does not count, an existing file may be spelled otherwise.
+    const isAsWritten = !stats || (process.platform === 'linux' && !stats.isSymbolicLink());
+    const real = isAsWritten ? (parent.real && `${parent.real}/`) + path.slice(cut + 1) : slowly(path);
+    entry = { real, isFolder: Boolean(stats && (isAsWritten ? stats.isDirectory() : existsSync(`${root}/${path}/.`))) };
+    known.set(path, entry);
+    return entry;
+  };
+  return (path) => (PLAIN_PATH.test(path) ? look(path).real : slowly(path));
 }
 
 /** Whether the folder or one above it has a `.git`, which spares a git call where none has. */
@@ -33,12 +55,12 @@ export function projectView(root: string): ProjectView {
     root,
     exists: (path) => existsSync(join(root, path)),
     read: (path) => readText(join(root, path)),
-    realPath: (path) => relativePath(root, followLinks(resolve(root, path))),
+    realPath: realPaths(root),
     list(dir) {
       try {
         return readdirSync(join(root, dir)).sort();
       } catch (error) {
-        if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return [];
+        if (isAbsent(error)) return [];
         throw error;
       }
     },
