@@ -2,9 +2,7 @@ import { folderOf } from './paths.ts';
 import type { Tree } from './tree.ts';
 
 const MAX_DEPTH = 6;
-const MAX_FOLDERS = 5000;
-/** Deep enough for `src/ClientApp/package.json` in a package, and no walk through the package's source. */
-const DEPTH_IN_PACKAGE = 2;
+const MAX_FOLDERS = 2500;
 
 const oneOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
 
@@ -20,42 +18,49 @@ const BESIDE_THE_PRODUCT = new RegExp(
     (?:.*[-_.])?(?:fixtures?|tests?|e2e)`)}$`,
   'i',
 );
+/** No line of a profile can hold a name with a control character. */
+const UNWRITABLE = /\p{Cc}/u;
 const SHOWCASE =
   /^(?:www|site|website|landing|homepage)$|(?:^|[-_.])(?:examples?|samples?|demos?|playground|sandbox|benchmarks?|template)(?:$|[-_.])/i;
 const PACKAGE_MANIFEST = /^(?:package\.json|pyproject\.toml|Cargo\.toml|go\.mod|Gemfile|pom\.xml|.*\.[cf]sproj)$/;
+const HOLDS_PACKAGES = /^(?:apps|packages|crates|services|libs|modules)$/;
+/** Inside a package, only folders with such names are searched. The rest is its source. */
+const MAY_HOLD_MANIFEST =
+  /^(?:src|source|app|api|ui|public|static|assets|config|requirements|articles)$|manifest|client|front|server|backend|web|tauri|electron|desktop|extension|chrome/i;
 
 /** Whether the folder lies in examples, fixtures, tests, docs, vendored code or build output. */
 export function isBesideTheProduct(dir: string): boolean {
-  return dir !== '.' && dir.split('/').some((name) => NOT_SOURCE.test(name) || BESIDE_THE_PRODUCT.test(name));
+  return (
+    dir !== '.' &&
+    dir.split('/').some((name) => NOT_SOURCE.test(name) || UNWRITABLE.test(name) || BESIDE_THE_PRODUCT.test(name))
+  );
 }
 
 /** The files in the folders where a manifest of the project's own may lie, the shallowest first. */
 export function surveyedFiles(tree: Tree): string[] {
   return tree.once('survey', () => {
     const found: string[] = [];
-    const queue = [{ dir: '.', depthLeft: MAX_DEPTH }];
-    for (const { dir, depthLeft } of queue) {
+    const queue = [{ dir: '.', depth: 0, inPackage: false }];
+    for (const { dir, depth, ...above } of queue) {
       const { files, folders } = tree.list(dir);
       if (files.includes('pyvenv.cfg')) continue;
       const prefix = dir === '.' ? '' : `${dir}/`;
       for (const name of files) found.push(prefix + name);
 
-      const isLeaf =
-        dir !== '.' && files.some((name) => PACKAGE_MANIFEST.test(name)) && !folders.some(holdsPackagesByName);
-      const left = (isLeaf ? Math.min(depthLeft, DEPTH_IN_PACKAGE) : depthLeft) - 1;
-      for (const name of left < 0 ? [] : folders) {
-        // No line of a profile can hold a name with a control character.
-        if (isBesideTheProduct(name) || /\p{Cc}/u.test(name) || tree.isIgnored(prefix + name)) continue;
-        if (queue.length < MAX_FOLDERS) queue.push({ dir: prefix + name, depthLeft: left });
-        else if (left >= MAX_DEPTH - 2) tree.problems.set('.', `only the first ${MAX_FOLDERS} folders were searched`);
+      const isPackage = depth > 0 && files.some((name) => PACKAGE_MANIFEST.test(name));
+      const inPackage =
+        (above.inPackage || isPackage) && !folders.some((name) => isPackage && HOLDS_PACKAGES.test(name));
+      // Django's manage.py may lie in a folder of any name.
+      const isChoosy = inPackage && !files.includes('pyproject.toml');
+      for (const name of depth < MAX_DEPTH ? folders : []) {
+        if ((isChoosy && !MAY_HOLD_MANIFEST.test(name)) || isBesideTheProduct(name) || tree.isIgnored(prefix + name))
+          continue;
+        if (queue.length < MAX_FOLDERS) queue.push({ dir: prefix + name, depth: depth + 1, inPackage });
+        else if (depth < 2) tree.problems.set(dir, `folders past the first ${MAX_FOLDERS} were not searched`);
       }
     }
     return found;
   });
-}
-
-function holdsPackagesByName(name: string): boolean {
-  return /^(?:apps|packages|crates|services|libs|modules)$/.test(name);
 }
 
 export function filesNamed(tree: Tree, name: RegExp): string[] {

@@ -1,6 +1,6 @@
 import { type Component, declaredIn } from '../component.ts';
 import { commandLine } from '../detection.ts';
-import { field, keysAt } from '../manifests.ts';
+import { field, keysAt, stringAt } from '../manifests.ts';
 import {
   dependencyNames,
   managerOf,
@@ -59,8 +59,11 @@ function describe(tree: Tree, own: Package): Omit<Component, 'checks'> {
   const isLibrary = isImported && !startScript;
 
   const peers = keysAt(manifest, 'peerDependencies');
+  // The repository of a framework depends on its own package.
+  const isOwn = (key: string, entry: string): boolean =>
+    /^(?:workspace|link):/.test(stringAt(manifest, key, entry) ?? '');
   const listed = (key: string): string[] =>
-    isLibrary ? [] : keysAt(manifest, key).filter((entry) => !peers.includes(entry));
+    isLibrary ? [] : keysAt(manifest, key).filter((entry) => !peers.includes(entry) && !isOwn(key, entry));
   const development = published ? [] : listed('devDependencies');
   const started = (scripts.get(startScript ?? '') ?? '').split(' ');
   return {

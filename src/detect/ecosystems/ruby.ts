@@ -21,6 +21,8 @@ function describe(tree: Tree, dir: string): Component {
   const minitest = isRails
     ? `${tool('rails')} test`
     : folders.includes('test') && /test/i.test(tree.text(pathIn(dir, 'Rakefile')) ?? '') && 'bundle exec rake test';
+  const test = usesRspec ? tool('rspec') : minitest;
+  const linter = gems.includes('standard') && !has('.rubocop.yml') ? 'standardrb' : uses('rubocop') && 'rubocop';
   return {
     ecosystem: 'ruby',
     dir,
@@ -28,13 +30,13 @@ function describe(tree: Tree, dir: string): Component {
     published: gemspec !== undefined,
     toolingOnly: !isRails && !gemspec,
     dependencies: declaredIn(manifest, gemspec ? [] : gems),
-    checks: checksIn(dir, [
-      [
-        'lint',
-        gems.includes('standard') && !has('.rubocop.yml') ? tool('standardrb') : uses('rubocop') && tool('rubocop'),
-      ],
-      ['test', usesRspec ? tool('rspec') : minitest],
-    ]),
+    // A Gemfile with no tests only pins tools for another language's project.
+    checks: test
+      ? checksIn(dir, [
+          ['lint', linter && tool(linter)],
+          ['test', test],
+        ])
+      : [],
     start: isRails ? commandLine({ dir, run: has('bin/dev') ? 'bin/dev' : `${tool('rails')} server` }) : undefined,
   };
 }

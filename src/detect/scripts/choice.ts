@@ -35,7 +35,7 @@ const NAMES: [RegExp, CheckKind, number][] = [
   [/\b(?:format|fmt|prettier)\b/, 'format', RANK.related],
   [/lint\b/, 'lint', RANK.related],
   [/\btests?\b/, 'test', RANK.related],
-  [/^build\b/, 'build', RANK.related],
+  [/\bbuild\b/, 'build', RANK.related],
 ];
 
 /** Scripts meant for another job, or too slow and particular to run on each change, whatever they run. */
@@ -116,7 +116,9 @@ export function bestChoices(candidates: (Choice | undefined)[]): Choice[] {
       choice.rank === RANK.standard ||
       (choice.rank < RANK.related
         ? rivals.length === 0
-        : addsTool && rivals.length < MAX_OF_A_KIND && rivals.every(({ rank }) => rank >= RANK.related));
+        : addsTool &&
+          rivals.length < (choice.kind === 'build' ? 1 : MAX_OF_A_KIND) &&
+          rivals.every(({ rank }) => rank >= RANK.related));
     if (!isWanted) continue;
     chosen.push(choice);
     for (const key of toolKeys(choice.effects)) covered.add(key);

@@ -33,7 +33,7 @@ const CHECKERS: [RegExp, ...CheckKind[]][] = [
     starting(`eslint eslint_d oxlint xo standard ts-standard semistandard neostandard tslint jshint stylelint textlint
       markdownlint(?:-cli2?)? remark cspell publint rslint biome~(?:check|lint|ci) ultracite~(?:check|lint) gts~(?:lint|check)
       (?:next|ng|expo|deno|web-ext|vue-cli-service|vp)~lint vp~check ruff flake8 pylint bandit codespell rubocop standardrb
-      manage\\.py~check go~vet golangci-lint staticcheck revive cargo~clippy shellcheck`),
+      manage\\.py~check go~vet golangci-lint staticcheck golint revive cargo~clippy shellcheck`),
     'lint',
   ],
   [
