@@ -4,7 +4,7 @@ import { addOrigin, commit, configure, harness, read, tree, write } from '../sup
 import { fence, gate, LOG, must, open, PROFILE, project } from './fixture.js';
 
 const ran = (dir) => JSON.parse(must(dir, ['verify', '--json']).stdout).checks.map(({ command }) => command);
-const MONOREPO = fence('echo web', 'apps/web/**') + fence('echo api', 'apps/api/** proto/*');
+const MONOREPO = fence('echo web', 'apps/web/**') + fence('echo api', 'proto/* *.py');
 const commandsIn = (markdown) => parseFences(markdown).flatMap(({ commands }) => commands);
 
 describe('the profile', () => {

@@ -50,6 +50,17 @@ function refusal(paths: string[], binding: Handoff[]): string {
   ].join(' ');
 }
 
+function overlapWarning(files: ChangedFile[], handoffs: Handoff[]): Reply | undefined {
+  const warnings = handoffs.flatMap((handoff) => {
+    const paths = listed(files.filter(boundsMatcher(handoff)).map(({ path }) => path));
+    return paths
+      ? `Overlap: ${paths} is in the scope of handoff ${handoff.id}, which ${handoff.to} is working on.`
+      : [];
+  });
+  const consequence = 'You are now an implementer too, so your approval will not count for it.';
+  return warnings.length > 0 ? { context: [...warnings, consequence].join(' ') } : undefined;
+}
+
 async function checkFiles(root: string, files: ChangedFile[], client: ClientId): Promise<Reply | undefined> {
   const isBroken = (handoff: Handoff): boolean => handoff.to === client && !files.every(boundsMatcher(handoff));
   const isEntered = (handoff: Handoff): boolean =>
@@ -65,16 +76,12 @@ async function checkFiles(root: string, files: ChangedFile[], client: ClientId):
   const entered = own.filter(isEntered);
   if (entered.length === 0) return undefined;
   const { addImplementer } = await import('./handoff-edits.ts');
-  const warnings = entered.map((handoff) => {
-    addImplementer({ root }, handoff.id, client);
-    const paths = listed(files.filter(boundsMatcher(handoff)).map(({ path }) => path));
-    return `Overlap: ${paths} is in the scope of handoff ${handoff.id}, which ${handoff.to} is working on.`;
-  });
-  return { context: `${warnings.join(' ')} You are now an implementer too, so your approval will not count for it.` };
+  for (const { id } of entered) addImplementer({ root }, id, client);
+  return overlapWarning(files, entered);
 }
 
 /** Refuses an edit outside the agent's own handoffs, and signs up one that edits inside another agent's. */
-export async function checkEdit(call: EditCall, client: ClientId): Promise<Reply | undefined> {
+export async function beforeEdit(call: EditCall, client: ClientId): Promise<Reply | undefined> {
   let reply: Reply | undefined;
   for (const [root, files] of filesByCheckout(call)) {
     reply = (await checkFiles(root, files, client)) ?? reply;
@@ -83,18 +90,30 @@ export async function checkEdit(call: EditCall, client: ClientId): Promise<Reply
   return reply;
 }
 
-/** An agent that no handoff names works freely outside them. Its files are noted, or the gate would hold them against the scope. */
-export async function noteEdit(call: EditCall, client: ClientId): Promise<undefined> {
+/** An agent that no handoff names is free outside them. Its files are noted, or the gate would count them as strays. */
+async function noteFreeEdits(root: string, files: ChangedFile[], open: Handoff[], client: ClientId): Promise<void> {
+  const unnoted = (handoffs: Handoff[]): string[] =>
+    outsideAll(files, handoffs).filter((path) => handoffs.some(({ othersEdits }) => !othersEdits.includes(path)));
+  if (!open.some((handoff) => handoff.to !== client && unnoted([handoff]).length > 0)) return;
+  const own = ownHandoffs(root, open);
+  const paths = own.some(({ to }) => to === client) ? [] : unnoted(own);
+  if (paths.length === 0) return;
+  const { addOthersEdits } = await import('./handoff-edits.ts');
+  for (const { id } of own) addOthersEdits(root, id, paths);
+}
+
+export async function afterEdit(call: EditCall, client: ClientId): Promise<Reply | undefined> {
+  let reply: Reply | undefined;
   for (const [root, files] of filesByCheckout(call)) {
     markGateStale(root);
-    const unnoted = (handoffs: Handoff[]): string[] =>
-      outsideAll(files, handoffs).filter((path) => handoffs.some(({ othersEdits }) => !othersEdits.includes(path)));
     const open = openHandoffs(root);
-    if (!open.some((handoff) => handoff.to !== client && unnoted([handoff]).length > 0)) continue;
-    const own = ownHandoffs(root, open);
-    const paths = own.some(({ to }) => to === client) ? [] : unnoted(own);
-    if (paths.length === 0) continue;
-    const { addOthersEdits } = await import('./handoff-edits.ts');
-    for (const { id } of own) addOthersEdits(root, id, paths);
+    await noteFreeEdits(root, files, open, client);
+    // Gemini CLI drops the context that a hook gives before a call, so it hears of an overlap here.
+    if (client !== 'gemini') continue;
+    reply ??= overlapWarning(
+      files,
+      open.filter(({ to, implementers }) => to !== client && implementers.includes(client)),
+    );
   }
+  return reply;
 }

@@ -15,7 +15,7 @@ export const contractHandlers: Handler[] = [
     name: 'scope',
     enabled: ({ config }) => config.hooks.scope,
     async run({ tool, client }) {
-      return tool.kind === 'edit' ? (await import('./edit-check.ts')).checkEdit(tool, client) : undefined;
+      return tool.kind === 'edit' ? (await import('./edit-check.ts')).beforeEdit(tool, client) : undefined;
     },
   },
   {
@@ -23,7 +23,7 @@ export const contractHandlers: Handler[] = [
     name: 'scope',
     enabled: ({ config }) => config.hooks.scope,
     async run({ tool, failed, client }) {
-      return tool.kind === 'edit' && !failed ? (await import('./edit-check.ts')).noteEdit(tool, client) : undefined;
+      return tool.kind === 'edit' && !failed ? (await import('./edit-check.ts')).afterEdit(tool, client) : undefined;
     },
   },
 ];

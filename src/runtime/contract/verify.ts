@@ -54,7 +54,9 @@ A fence with no commands says that there is nothing to run.`;
 /** The commands of the fences that the change calls for. Where that is in doubt, all of them. */
 export function commandsFor(fences: Fence[], { baseKnown, files }: Pick<Change, 'baseKnown' | 'files'>): string[] {
   const paths = files.map(({ path }) => path);
-  const matching = fences.filter(({ globs }) => paths.some(globMatcher(globs.length > 0 ? globs : ['**'])));
+  // Whoever writes `*.py` means it at any depth, and a fence run in vain does less harm than one skipped.
+  const atAnyDepth = (glob: string): string => glob.replace(/^(?=\*\.[^/]*$)/, '**/');
+  const matching = fences.filter(({ globs }) => paths.some(globMatcher(globs[0] ? globs.map(atAnyDepth) : ['**'])));
   return [...new Set((baseKnown && matching.length > 0 ? matching : fences).flatMap(({ commands }) => commands))];
 }
 
