@@ -1,7 +1,9 @@
 import { execSync } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { slotsDir } from '../../src/runtime/delegate/running.ts';
 import { statusShell } from '../../src/runtime/hud/user-status-line.ts';
+import { tryLock } from '../../src/runtime/process/file-lock.ts';
 import { ENV, folder, git, harness, installed, installer, node, read, readJson, write } from '../support/project.js';
 import { conversation, loopProject } from '../workflows/fixture.js';
 
@@ -58,6 +60,13 @@ test('it counts the subagents that run, and forgets interrupted ones when the tu
   expect(statusLine({ session_id: chat.id })).toContain('2 subagents');
   chat.stop();
   expect(statusLine({ session_id: chat.id })).not.toContain('subagent');
+});
+
+test('it counts the delegates that hold a slot', () => {
+  const release = tryLock(join(slotsDir(dir), '0.lock'));
+  expect(statusLine()).toContain('1 delegate |');
+  release();
+  expect(statusLine()).not.toContain('delegate');
 });
 
 test('it shows the mode and iteration, the handoff, the gate, context use and cost', () => {

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { LESSONS_DIR } from '../../src/base/layout.ts';
-import { readLessons } from '../../src/runtime/workflows/lessons.ts';
+import { readLesson } from '../../src/runtime/workflows/lesson-files.ts';
 import { configure, folder, git, harness, read, write } from '../support/project.js';
 import { conversation, loopProject } from './fixture.js';
 
@@ -53,6 +53,13 @@ test('a lesson larger than the budget is named, not cut', () => {
   expect(chat.prompt('the cache').context).toContain(`Read ${LESSONS_DIR}/huge.md`);
 });
 
+test('an edit to a trigger holds from the next prompt', () => {
+  save('store', 'redis', 'Flush it.');
+  expect(chat.prompt('the mongo store')).toEqual({});
+  save('store', 'mongo', 'Flush it.');
+  expect(chat.prompt('the mongo store').context).toContain('Flush it.');
+});
+
 test('the switch turns lessons off', () => {
   save('api', 'api', 'Version it.');
   configure(dir, { hooks: { lessons: false } });
@@ -65,8 +72,8 @@ test.each([
   "---\ntriggers:\n  - C#\n  - it's, odd\n---\nBody",
   '\uFEFF\r\n--- \r\nTriggers:\r\n\t[\r\n\t"C#",\r\n\t"it\'s, odd"\r\n]\r\n---\r\nBody\r\n',
 ])('a lesson written by hand is read alike: %j', (text) => {
-  const lessons = readLessons(folder({ [`${LESSONS_DIR}/a.md`]: text }));
-  expect(lessons).toMatchObject([{ triggers: ['C#', "it's, odd"], body: 'Body' }]);
+  const lesson = readLesson(folder({ 'a.md': text }), 'a.md');
+  expect(lesson).toEqual({ triggers: ['C#', "it's, odd"], body: 'Body' });
 });
 
 test('learn masks secret values, and never overwrites a lesson', () => {

@@ -2,7 +2,7 @@ import type { ClientId } from '../../base/names.ts';
 import type { Config } from '../../config/schema.ts';
 import { CANCEL, keywordTable, MODES } from './modes.ts';
 
-export interface Asked {
+interface Asked {
   start: string[];
   /** From an order such as `stop ralph`, which counts only while that mode is on. */
   stop: string[];

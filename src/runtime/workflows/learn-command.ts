@@ -7,12 +7,12 @@ import { withFrontmatter } from '../../clients/frontmatter.ts';
 import { parseFlags, readInput, report } from '../command.ts';
 import { maskSecrets } from '../guard/mask.ts';
 import type { Project } from '../project.ts';
-import { readLessons } from './lessons.ts';
+import { lessonPaths, readLesson } from './lesson-files.ts';
 
 const MAX_LESSON_CHARACTERS = 2000;
 
 function list({ root }: Project, json: boolean | undefined): number {
-  const lessons = readLessons(root).map(({ path, triggers }) => ({ path, triggers }));
+  const lessons = lessonPaths(root).map((path) => ({ path, triggers: readLesson(root, path).triggers }));
   const lines = lessons.map(({ path, triggers }) => `${path}: ${triggers.join(', ') || 'no triggers, so never used'}`);
   report(json, { lessons }, lines.join('\n') || `No lessons in ${LESSONS_DIR} yet.`);
   return EXIT_DONE;

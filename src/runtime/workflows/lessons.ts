@@ -1,49 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
-import { LESSONS_DIR } from '../../base/layout.ts';
-import { plainText } from '../../base/text-file.ts';
 import type { HookEvent, Reply } from '../hooks/event.ts';
 import type { Project } from '../project.ts';
 import { readSessionState, writeSessionState } from '../session-state.ts';
-import { splitFrontmatter } from './frontmatter.ts';
+import { fold, lessonIndex, readLesson } from './lesson-files.ts';
 import { SIGNATURE } from './prompt-source.ts';
 
-interface Lesson {
-  path: string;
-  triggers: string[];
-  body: string;
-}
-
 const FEATURE = 'lessons.json';
-const TRIGGERS = /^triggers *:(.*(?:\n(?:[ \t[\]-].*)?)*)/im;
-const QUOTED = /"((?:[^"\\\n]|\\.)*)"|'((?:[^'\n]|'')*)'|#.*/.source;
-const BLOCK_ITEM = new RegExp(`${QUOTED}|-\\s|(\\S(?:[^\\n#]|(?<!\\s)#)*)`, 'g');
-const FLOW_ITEM = new RegExp(`${QUOTED}|([^\\s,[\\]](?:[^,\\]\\n#]|(?<!\\s)#)*)`, 'g');
+/** For one prompt. */
+const MAX_LESSONS = 10;
 
-/** The items of `triggers`, as a YAML list in either style or as words between commas. */
-function triggersOf(header: string): string[] {
-  const list = TRIGGERS.exec(header)?.[1] ?? '';
-  const triggers: string[] = [];
-  for (const [, double, single, bare] of list.matchAll(/^\s*-\s/m.test(list) ? BLOCK_ITEM : FLOW_ITEM)) {
-    const trigger = double?.replace(/\\(["\\])/g, '$1') ?? single?.replaceAll("''", "'") ?? bare;
-    if (trigger?.trim()) triggers.push(trigger.trim());
-  }
-  return triggers;
-}
-
-/** Links are passed over: one that came in with a clone could lead to any file on the machine. */
-export function readLessons(root: string): Lesson[] {
-  const dir = join(root, LESSONS_DIR);
-  if (!existsSync(dir)) return [];
-  const files = readdirSync(dir, { withFileTypes: true }).filter((file) => file.isFile() && /\.md$/i.test(file.name));
-  return files.map(({ name }) => {
-    // Runs for every lesson on every prompt, so it spares the stat of readText and the normalising of join.
-    const { header, body } = splitFrontmatter(plainText(readFileSync(dir + sep + name, 'utf8')));
-    return { path: `${LESSONS_DIR}/${name}`, triggers: triggersOf(header), body };
-  });
-}
-
-const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
 const isWordEdge = (pair: string): boolean => !/^[a-z\d]{2}/.test(pair);
 
 /** As whole words or their plural, in scripts that put spaces between words: `api` is not in `rapid`. */
@@ -58,9 +22,10 @@ function mentions(prompt: string, trigger: string): boolean {
 /** The lessons that the prompt calls for and this conversation has not had, those with most matches first. */
 export function recallLessons({ prompt, session }: HookEvent<'prompt'>, { root, config }: Project): Reply | undefined {
   const text = fold(prompt);
-  const matches = readLessons(root)
-    .map((lesson) => ({ lesson, score: lesson.triggers.filter((trigger) => mentions(text, fold(trigger))).length }))
-    .filter(({ score }) => score > 0)
+  const isMentioned = (trigger: string): boolean => mentions(text, trigger);
+  const matches = lessonIndex(root)
+    .filter((lesson) => lesson.triggers.some(isMentioned))
+    .map(({ path, triggers }) => ({ path, score: triggers.filter(isMentioned).length }))
     .sort((a, b) => b.score - a.score);
   if (matches.length === 0) return undefined;
 
@@ -68,8 +33,8 @@ export function recallLessons({ prompt, session }: HookEvent<'prompt'>, { root, 
   const budget = config.workflows.lessonCharacters;
   const heading = `${SIGNATURE} lessons saved in this project match the prompt. Use them where they apply.`;
   let context = heading;
-  for (const { path, body } of matches.map(({ lesson }) => lesson).filter(({ path }) => !shown.includes(path))) {
-    const whole = `\n\nFrom ${path}:\n${body}`;
+  for (const { path } of matches.filter(({ path }) => !shown.includes(path)).slice(0, MAX_LESSONS)) {
+    const whole = `\n\nFrom ${path}:\n${readLesson(root, path).body}`;
     const part = heading.length + whole.length > budget ? `\n\nRead ${path}, which is too long to show here.` : whole;
     // One that does not fit now is left for the next prompt that matches it.
     if (context.length + part.length > budget) continue;

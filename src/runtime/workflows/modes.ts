@@ -27,7 +27,9 @@ export function isLoop(name: string): boolean {
 /** Each lower-case keyword with the skill that it starts, the team's own included. */
 export function keywordTable(own: Record<string, string[]>): Map<string, string> {
   const skills = [...MODES.map(({ name, keywords }) => [name, keywords] as const), ...Object.entries(own)];
-  return new Map(skills.flatMap(([name, keywords]) => keywords.map((word) => [word.toLowerCase(), name] as const)));
+  return new Map(
+    skills.flatMap(([name, keywords]) => keywords.map((word) => [word.normalize('NFKC').toLowerCase(), name] as const)),
+  );
 }
 
 /** The skills that run when these are asked for: by priority, with one guarantee at most, and the team's own last. */

@@ -24,6 +24,7 @@ const KOREAN: Grammar = {
     after: new RegExp(
       [
         '^(?:이|가|은|는|란|의|에|와|과|랑|도|만|처럼|보다|한테|께|라[는고]|인|입|였|예요|으?로(?:부터|는|인해| 인해))',
+        '^ (?:한테|에게|께|[은는가의랑] )|^ ?(?:사용|실행) ?(?:금지|안 |불가)',
         '^ ?(?:님|씨|없이|말고|빼고|대신|금지|아니|관련|기능|설정|키워드|사용법|설명|문서|뜻|때문|같은|안 |필요 ?없|뭐|무엇)',
         '^(?:[을를]|으?로)? ?(?:절대 |아직 )?(?:(?:쓰|하|켜|돌리|(?:사용|실행|시작|진행|이용) ?하)(?:지|면|는)|안 |못 |쓸 필요|뭘|뭐|무엇)',
         '^으?로 (?:이름을? )?(?:바꿔|변경)',
@@ -99,7 +100,7 @@ export function cjkIntent({ word, before, after }: Mention, grammar: Grammar): I
   if (stop.before?.test(before) || stop.after?.test(rest)) return 'stop';
   if (veto.before.test(before) || veto.after.test(rest)) return undefined;
   if (use.before?.test(before) || use.after.test(rest)) return 'start';
-  if (OBJECT.test(rest)) return undefined;
+  if (OBJECT.test(rest) || (word === 'Ralph' && rest === after && !/^[ ,、]/.test(rest))) return undefined;
   const trails = before.endsWith(' ') && /^[。.!]*$/.test(rest);
   return leads || trails || !isEveryday(word) ? 'start' : undefined;
 }

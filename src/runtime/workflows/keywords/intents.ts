@@ -47,13 +47,12 @@ function intentOf(mention: Mention): Intent {
 /** The skills that a prompt asks to start and to stop. `table` maps lower-case keywords to skills. */
 export function keywordIntents(prompt: string, table: Map<string, string>): Record<'start' | 'stop', string[]> {
   const text = prose(prompt);
-  const skills = new Map([...table].map(([keyword, skill]) => [keyword.normalize('NFKC'), skill]));
-  const { word, run } = runsOf([...skills.keys()]);
+  const { word, run } = runsOf([...table.keys()]);
   const found = { start: new Set<string>(), stop: new Set<string>() };
   for (const match of text.matchAll(run)) {
     const intent = intentOf(mentionAt(text, match.index, match[0]));
     if (!intent) continue;
-    for (const keyword of match[0].match(word) ?? []) found[intent].add(skills.get(keyword.toLowerCase()) as string);
+    for (const keyword of match[0].match(word) ?? []) found[intent].add(table.get(keyword.toLowerCase()) as string);
   }
   return { start: [...found.start], stop: [...found.stop] };
 }
