@@ -22,8 +22,8 @@ const DEAD_WIRING: { pattern: RegExp; message: string; fix: string }[] = [
     fix: "Read `tool_input` from the JSON on standard input, or delete the hook: the team pack runs the project's fixer.",
   },
   {
-    pattern: /\b(?:gpt-5(?:\.[1-3])?-codex|gemini-[12]\.[05]-(?:flash|pro))\b/,
-    message: 'It names a dated model, which its provider is retiring or has retired.',
+    pattern: /\b(?:gpt-5(?:\.[1-3])?-codex|gemini-(?:1\.5|2\.0)-(?:flash|pro))\b/,
+    message: 'This line names a model that Codex or Gemini CLI no longer lists.',
     fix: "Leave the model to the client, or use an alias such as Gemini CLI's `pro` and `flash`.",
   },
 ];

@@ -1,3 +1,5 @@
+import { dirname, resolve } from 'node:path';
+import { tryGit } from '../base/git.ts';
 import type { ClientId } from '../base/names.ts';
 import type { Config } from '../config/schema.ts';
 import type { ProjectView, Wanted } from '../plan/wanted.ts';
@@ -32,4 +34,11 @@ export interface ClientDoctor {
   loadedText(exam: Examination): LoadedText[];
   /** What the client calls its shell tool. */
   shellTool: string;
+}
+
+/** Claude Code and Codex record trust for a repository's main checkout, also from a subfolder or a linked worktree. */
+export function mainCheckout(root: string): { top: string; project: string } {
+  const [gitDir, prefix = ''] = tryGit(root, ['rev-parse', '--git-common-dir', '--show-prefix'])?.split('\n') ?? [];
+  const top = gitDir?.endsWith('.git') ? dirname(resolve(root, gitDir)) : undefined;
+  return top ? { top, project: resolve(top, prefix) } : { top: root, project: root };
 }

@@ -36,7 +36,7 @@ export interface Report {
 function approvals(exam: Examination, client: ClientDoctor): Finding[] {
   if (findProgram(client.id, exam.env)) return client.approvals(exam);
   const message = `${CLIENT_NAMES[client.id]} is not installed: there is no \`${client.id}\` on the PATH.`;
-  return [notice(message, 'Install it if you use it on this machine.')];
+  return [notice(message, 'If you use it on this machine, install it. Doctor then checks its trust and approvals.')];
 }
 
 /** Looks at everything, and changes nothing. */

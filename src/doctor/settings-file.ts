@@ -27,7 +27,7 @@ export function settingsOf(view: ProjectView, path: string): JsonObject {
   return value instanceof TextFault ? {} : value;
 }
 
-/** The same for a file in the user's home folder, which a sandbox may not let us read. */
+/** The same for a file outside the project, which a sandbox may not let us read. */
 export function userSettings(absolutePath: string): JsonObject {
   try {
     const value = parse(absolutePath, readText(absolutePath));

@@ -1,6 +1,7 @@
 // Projects set up by harness17/cross-agent-harness or jaejeonglee/claude-orchestration-template. Nothing of theirs is
 // changed: each leftover is reported until the user has dealt with it.
 import { AGREEMENT_FILE, HARNESS, HARNESS_DIR, NOTES_DIR, PROTOCOL_FILE, SPECS_DIR } from '../base/layout.ts';
+import { importsOf } from '../clients/instructions.ts';
 import { deadWiring } from '../doctor/dead-wiring.ts';
 import { type Finding, INSTALLER, notice, summaryLine } from '../doctor/finding.ts';
 import type { ProjectView, Wanted } from '../plan/wanted.ts';
@@ -8,6 +9,7 @@ import type { Setup } from './pack.ts';
 
 type Project = Pick<Setup, 'config' | 'view'>;
 
+const TAKE_OURS = `To take ours, after a backup: ${INSTALLER} --take-new`;
 const SETTINGS = '.claude/settings.json';
 const skill = (name: string): string => `.claude/skills/${name}/SKILL.md`;
 
@@ -35,8 +37,9 @@ export function leftovers(setup: Project): Finding[] {
   return [...crossAgentHarness(setup), ...orchestrationTemplate(setup)];
 }
 
-export function adoptionNotices(setup: Project): string[] {
-  const found = leftovers(setup);
+/** `takesOurs` says that this run replaces files under our names, so that advice to do so would come too late. */
+export function adoptionNotices(setup: Project, takesOurs = false): string[] {
+  const found = leftovers(setup).filter(({ fix }) => !(takesOurs && fix.startsWith(TAKE_OURS)));
   if (found.length === 0) return [];
   const dead = deadWiring(setup.view, ['.mcp.json', SETTINGS]);
   return [...found, ...dead].map(summaryLine);
@@ -53,7 +56,7 @@ function underOurNames(view: ProjectView, kit: string, paths: string[]): Finding
   return [
     notice(
       `This project was set up by ${kit}. Its files under our names are kept, so agents follow them and not ours.`,
-      `To take ours, after a backup: ${INSTALLER} --take-new ${theirs.join(',')}`,
+      `${TAKE_OURS} ${theirs.join(',')}`,
     ),
   ];
 }
@@ -65,7 +68,8 @@ function ifAny(paths: string[], message: string, fix: string): Finding[] {
 function crossAgentHarness({ view, config }: Project): Finding[] {
   const hasItsRules = !config.templates && isForeign(view, AGREEMENT_FILE);
   const hasItsSkill = isForeign(view, CODEX_DEV);
-  if (!hasItsRules && !hasItsSkill && !view.exists(REVIEW_SCRIPT)) return [];
+  const importsRules = importsOf(view, 'CLAUDE.md').includes(PROTOCOL_FILE);
+  if (!hasItsRules && !hasItsSkill && !importsRules && !view.exists(REVIEW_SCRIPT)) return [];
   const names = [
     AGREEMENT_FILE,
     PROTOCOL_FILE,
@@ -76,6 +80,11 @@ function crossAgentHarness({ view, config }: Project): Finding[] {
   ];
   return [
     ...underOurNames(view, 'cross-agent-harness', names),
+    ...ifAny(
+      importsRules ? ['CLAUDE.md'] : [],
+      'Its imports of .claude/rules/ are doubled: Claude Code loads that folder itself, and our protocol only when needed.',
+      'Delete those `@` lines.',
+    ),
     ...ifAny(
       hasItsSkill ? [CODEX_DEV] : [],
       'This skill is dead: it needs `codex mcp-server`, which Codex no longer has.',

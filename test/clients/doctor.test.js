@@ -4,16 +4,33 @@ import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { DROPPED, KEPT } from '../doctor/claude-settings.js';
 import { copyOf, doctor, editJson } from '../doctor/report.js';
-import { folder, git, installed, read, write } from '../support/project.js';
-import { listCodexHooks } from './drivers/codex.js';
-import { homeEnv, newHome } from './drivers/home.js';
-import { claude, codex, drive, gemini, opencode } from './drivers/index.js';
+import { commit, folder, git, installed, read, write } from '../support/project.js';
+import {
+  claude,
+  codex,
+  drive,
+  gemini,
+  homeEnv,
+  listCodexHooks,
+  newHome,
+  opencode,
+  writeHome,
+} from './drivers/index.js';
+
+const TASK = { '.agent-harness/notes/CURRENT_TASK.md': '# Current task\n\nBRIEFING-CANARY\n' };
 
 let project;
 beforeAll(() => {
   project = installed({ '.gitignore': '.env\n' }, ['--agents', 'claude,codex,gemini,opencode']);
-  write(project, { '.agent-harness/notes/CURRENT_TASK.md': '# Current task\n\nBRIEFING-CANARY\n' });
+  write(project, TASK);
 });
+
+function linkedWorktree(main) {
+  const dir = join(folder(), 'linked');
+  git(main, 'worktree', 'add', '-q', '--detach', dir);
+  write(dir, TASK);
+  return dir;
+}
 
 /** Runs the client, then doctor with the same home folder. The briefing shows whether our hooks ran. */
 async function compare(client, cwd, options = {}) {
@@ -44,19 +61,23 @@ describe('Claude Code', () => {
     expect(await compare(claude, cwd)).toMatchObject({ hooksRan: false, code: 1 });
   });
 
-  test.each([true, false])('honours an allow rule just where doctor finds trust (%s)', async (trust) => {
-    const cwd = copyOf(project);
-    editJson(cwd, '.claude/settings.json', ({ permissions }) =>
+  test.each([
+    ['no folder', false, () => ({})],
+    ['the project', true, (main) => ({ trusted: main })],
+    ['a folder above', false, (main) => ({ trusted: dirname(main) })],
+    ["a worktree's main checkout", true, (main) => ({ trusted: main, cwd: linkedWorktree(main) })],
+  ])('honours an allow rule just where doctor finds trust: %s', async (_place, counts, arrange) => {
+    const main = copyOf(project);
+    editJson(main, '.claude/settings.json', ({ permissions }) =>
       Object.assign(permissions, { allow: ['Bash(touch *)'] }),
     );
-    const { notices, hooksRan } = await compare(claude, cwd, {
-      trust,
-      args: ['-p'],
-      steps: [claude.shell('touch allowed')],
-    });
-    expect(hooksRan).toBe(true);
-    expect(existsSync(join(cwd, 'allowed'))).toBe(trust);
-    expect(notices.includes('Claude Code does not trust')).toBe(!trust);
+    commit(main);
+    const { trusted, cwd = main } = arrange(main);
+    const home = newHome();
+    if (trusted) writeHome(home, '.claude.json', { projects: { [trusted]: { hasTrustDialogAccepted: true } } });
+    const { notices } = await compare(claude, cwd, { home, args: ['-p'], steps: [claude.shell('touch allowed')] });
+    expect(existsSync(join(cwd, 'allowed'))).toBe(counts);
+    expect(notices.includes('Claude Code does not trust')).toBe(!counts);
   });
 });
 
@@ -84,9 +105,7 @@ describe('Codex', () => {
   });
 
   test("takes a linked worktree's trust and approvals as doctor does", async () => {
-    const cwd = join(folder(), 'linked');
-    git(project, 'worktree', 'add', '-q', cwd);
-    write(cwd, { '.agent-harness/notes/CURRENT_TASK.md': read(project, '.agent-harness/notes/CURRENT_TASK.md') });
+    const cwd = linkedWorktree(project);
     const { hooksRan, notices } = await compare(codex, cwd, { root: project });
     expect(hooksRan).toBe(true);
     expect(notices).not.toContain('Codex');

@@ -15,6 +15,7 @@ const CROSS_AGENT_HARNESS = {
   ...stubs('scripts/invoke-claude-review.ps1'),
   [PROFILE]: '# 店のプロファイル\n\nNode.js\n\n```bash\nnpm test\n```\n',
   'CLAUDE_CODE_HANDOFF.md': '# 作業ログ\n\n## 2026-03-01 10:00 カートの修正\n\n- 次: 送料を確認する\n',
+  'CLAUDE.md': '@.claude/rules/handoff-protocol.md\n',
   '.mcp.json': { mcpServers: { codex: { command: 'codex', args: ['mcp-server'] } } },
 };
 
@@ -41,7 +42,7 @@ function adopt(kit) {
   const { code, output } = installer(dir, ['--yes']);
   expect(code).toBe(0);
   const after = tree(dir);
-  for (const path of Object.keys(kit).filter((name) => name !== '.claude/settings.json')) {
+  for (const path of Object.keys(kit).filter((name) => !/settings|^CLAUDE\.md/.test(name))) {
     expect(after[path], path).toBe(before[path]);
   }
   const takeOurs = /after a backup: create-agent-harness (--take-new \S+)/.exec(output)[1].split(' ');
@@ -52,6 +53,7 @@ test('a cross-agent-harness project keeps its files, is told what is doubled or 
   const { dir, output, takeOurs } = adopt(CROSS_AGENT_HARNESS);
   expect(output).toMatch(/codex-dev\/SKILL\.md: .*dead/);
   expect(output).toMatch(/invoke-claude-review\.ps1: .*doubled/);
+  expect(output).toMatch(/CLAUDE\.md: Its imports .*doubled/);
   expect(output).toMatch(/\.mcp\.json:\d+: `codex mcp-server` is dead/);
   expect(output).toMatch(/no verify fence[\s\S]*```sh verify\s+npm test/);
 
@@ -63,7 +65,8 @@ test('a cross-agent-harness project keeps its files, is told what is doubled or 
   expect(harness(dir, ['verify'])).toMatchObject({ code: 0 });
   expect(read(dir, 'CLAUDE_CODE_HANDOFF.md')).toContain('## 2026-03-01 10:00 カートの修正\n\n- 次: 送料を確認する\n');
 
-  for (const path of ['.claude/skills/codex-dev', 'scripts', '.mcp.json']) rmSync(join(dir, path), { recursive: true });
+  for (const path of ['.claude/skills/codex-dev', 'scripts', '.mcp.json', 'CLAUDE.md'])
+    rmSync(join(dir, path), { recursive: true });
   expect(installer(dir, ['--yes']).output).not.toMatch(/doubled|dead|set up by|no verify fence/);
   expect(doctor(dir).errors).toBe('');
 });
@@ -94,4 +97,10 @@ test.each([
   installer(dir, ['--yes']);
   installer(dir, ['remove', '--yes']);
   expect(tree(dir)).toEqual(before);
+});
+
+test("nothing of ours is taken for an older kit's", () => {
+  const dir = repository({ 'scripts/invoke-claude-review.ps1': '', '.claude/scripts/call-codex.sh': '' });
+  installer(dir, ['--yes', '--with', 'routing']);
+  expect(installer(dir, ['--yes']).output).not.toMatch(/set up by|dead/);
 });

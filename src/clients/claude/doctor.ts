@@ -1,5 +1,5 @@
-import { dirname, join } from 'node:path';
-import type { ClientDoctor, Examination } from '../../doctor/examination.ts';
+import { join } from 'node:path';
+import { type ClientDoctor, type Examination, mainCheckout } from '../../doctor/examination.ts';
 import { error, type Finding, notice } from '../../doctor/finding.ts';
 import {
   descriptionsIn,
@@ -63,11 +63,10 @@ export const claudeDoctor: ClientDoctor = {
   approvals({ view, env, home }) {
     const state = userSettings(join(env.CLAUDE_CONFIG_DIR ?? home, '.claude.json'));
     const projectAt = (dir: string): unknown => valueAt(state, ['projects', dir.replaceAll('\\', '/')]);
-    const isTrusted = (dir: string): boolean =>
-      valueAt(projectAt(dir), ['hasTrustDialogAccepted']) === true || (dirname(dir) !== dir && isTrusted(dirname(dir)));
-    if (!isTrusted(view.root)) {
+    const isTrusted = (dir: string): boolean => valueAt(projectAt(dir), ['hasTrustDialogAccepted']) === true;
+    if (![view.root, mainCheckout(view.root).top].some(isTrusted)) {
       const message =
-        'Claude Code does not trust this folder yet, so it ignores allow rules and asks before it starts.';
+        'Claude Code does not trust this folder yet, so it ignores the allow rules and server approvals here.';
       return [notice(message, 'Start `claude` here and accept the trust dialog.')];
     }
     const layers = [projectAt(view.root), ...ROOT_SETTINGS.map((file) => settingsOf(view, file))];

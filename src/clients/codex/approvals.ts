@@ -1,11 +1,10 @@
 // Trust and hook approval, as Codex keeps them in the user's config.toml.
 import { createHash } from 'node:crypto';
-import { dirname, join, resolve } from 'node:path';
-import { tryGit } from '../../base/git.ts';
+import { join } from 'node:path';
 import { HOOK_FILE } from '../../base/layout.ts';
-import type { Examination } from '../../doctor/examination.ts';
+import { type Examination, mainCheckout } from '../../doctor/examination.ts';
 import { type Finding, notice } from '../../doctor/finding.ts';
-import { entriesAt, itemsAt, settingsOf, userSettings } from '../../doctor/settings-file.ts';
+import { entriesAt, itemsAt, userSettings } from '../../doctor/settings-file.ts';
 import { type Json, type JsonObject, valueAt } from '../../formats/json-value.ts';
 
 export const CODEX_HOOKS = '.codex/hooks.json';
@@ -33,22 +32,22 @@ function hookHash(event: string, matcher: Json | undefined, hook: Json): string 
 export function codexApprovals(exam: Examination): Finding[] {
   const { view } = exam;
   const user = codexUserConfig(exam);
-  // A subfolder or a linked worktree takes its trust from the repository's main checkout.
-  const gitDir = tryGit(view.root, ['rev-parse', '--git-common-dir']);
-  const places = [view.root, ...(gitDir ? [dirname(resolve(view.root, gitDir))] : [])];
-  const levels = places.map((dir) => valueAt(entryFor(entriesAt(user, 'projects'), dir), ['trust_level']));
+  const { top, project } = mainCheckout(view.root);
+  const levels = [view.root, top].map((dir) => valueAt(entryFor(entriesAt(user, 'projects'), dir), ['trust_level']));
   if (levels.find(Boolean) !== 'trusted') {
     const message = 'Codex does not trust this folder yet, so it ignores our hooks, sandbox profile, rules and agents.';
     return [notice(message, 'Start `codex` here, trust the folder, then approve the hooks under /hooks.')];
   }
 
-  const settings = settingsOf(view, CODEX_HOOKS);
+  // In a linked worktree Codex runs the main checkout's hooks.
+  const hooksFile = join(project, CODEX_HOOKS);
+  const settings = userSettings(hooksFile);
   const waiting = entriesAt(settings, 'hooks').flatMap(([name]) => {
     const event = name.replace(/\B[A-Z]/g, '_$&').toLowerCase();
     return itemsAt(settings, 'hooks', name).flatMap((group, groupIndex) =>
       itemsAt(group, 'hooks').flatMap((hook, index) => {
         if (!String(valueAt(hook, ['command'])).includes(HOOK_FILE)) return [];
-        const key = `${join(view.root, CODEX_HOOKS)}:${event}:${groupIndex}:${index}`;
+        const key = `${hooksFile}:${event}:${groupIndex}:${index}`;
         const state = entryFor(entriesAt(user, 'hooks', 'state'), key);
         const isApproved = valueAt(state, ['trusted_hash']) === hookHash(event, valueAt(group, ['matcher']), hook);
         return isApproved && valueAt(state, ['enabled']) !== false ? [] : [name];
