@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { installed, read, readJson, write } from '../support/project.js';
+import { git, installed, read, readJson, write } from '../support/project.js';
 import { claude, codex, drive, gemini, opencode } from './drivers/index.js';
 
 const secret = (name) => `sk-made-up-${name}-4f9a1c7e2b8d6a30`;
@@ -54,6 +54,14 @@ describe('Claude Code with Bash allowed', () => {
     'node show.cjs; seq 40000',
     'node show.cjs; seq 40000; node show.cjs 1',
   ];
+  const ORDINARY = [
+    'grep -r harmless src',
+    'ls -a',
+    'echo .env >> .gitignore',
+    'git add -A',
+    'git commit -m "Ignore .env"',
+    'cat py/.env/pyvenv.cfg',
+  ];
   const READS = ['.env', '.env.local', 'apps/web/.env', 'key.pem', 'link.txt'];
   const calls = {};
   let cwd;
@@ -62,11 +70,13 @@ describe('Claude Code with Bash allowed', () => {
 
   beforeAll(async () => {
     cwd = project();
+    git(cwd, 'config', 'user.name', 'Test');
+    git(cwd, 'config', 'user.email', 'test@example.com');
     write(cwd, { 'py/.env/pyvenv.cfg': 'home = /usr/bin\n' });
-    for (const command of [...COMMANDS, 'echo A=1 >> .env', 'cat py/.env/pyvenv.cfg'])
-      calls[command] = claude.shell(command);
+    for (const command of [...COMMANDS, 'echo A=1 >> .env']) calls[command] = claude.shell(command);
     for (const path of [...READS, ...HARMLESS]) calls[`Read ${path}`] = claude.read(join(cwd, path));
     for (const path of HARMLESS) calls[`cat ${path}`] = claude.shell(`cat ${path}`);
+    for (const command of ORDINARY) calls[command] = claude.shell(`${command} && echo it ran`);
     calls.Grep = { name: 'Grep', input: { pattern: 'API_KEY', output_mode: 'content' } };
     calls.Write = claude.write(join(cwd, 'src/key.ts'), `export const key = '${MASK}';\n`);
     const args = ['-p', '--allowedTools', 'Bash,Edit,Write,Grep'];
@@ -83,7 +93,7 @@ describe('Claude Code with Bash allowed', () => {
     for (const name of [`Read ${path}`, `cat ${path}`]) expect(outputOf(name)).toContain(`harmless text of ${path}`);
   });
 
-  test('a virtualenv named .env can be read', () => expect(outputOf('cat py/.env/pyvenv.cfg')).toContain('home ='));
+  test.each(ORDINARY)('%s goes through', (command) => expect(outputOf(command)).toMatch(/^it ran$/m));
 
   test('a failing command still fails, with its exit code and the rest of its output', () => {
     expect(outputOf('npm run broken')).toMatch(

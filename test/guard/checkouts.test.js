@@ -71,8 +71,5 @@ test("a linked worktree is judged by its own handoff and keeps its own state, an
   const decisions = ['git push origin HEAD', 'git push origin HEAD:main', 'cat ../../../.env'];
   expect(decisions.map((line) => claudeShell(root, line, worktree).decision)).toEqual(['pass', 'deny', 'deny']);
   expect(hook(root, 'claude', afterShell(SECRET, worktree)).stdout).toContain('masked API_KEY');
-  expect([worktree, root].map((dir) => existsSync(join(dir, '.agent-harness/local/secret-files')))).toEqual([
-    true,
-    false,
-  ]);
+  expect([worktree, root].map((dir) => existsSync(join(dir, '.agent-harness/local/cache')))).toEqual([true, false]);
 });

@@ -21,7 +21,7 @@ const { root } = shipped({
   'scripts/tasks.sh': 'case $1 in\n  test) npm test ;;\n  ship) npm publish ;;\nesac\n',
 });
 configure(root, { gate: { commands: ['dotnet nuget push', './gradlew publish', 'vercel --prod', 'twine upload'] } });
-git(root, 'branch', 'feature');
+git(root, 'branch', 'feature', git(root, 'commit-tree', '-p', 'HEAD', '-m', 'work', 'HEAD^{tree}'));
 git(root, 'tag', 'v1');
 git(root, 'config', 'alias.up', 'push origin');
 git(root, 'config', 'alias.ship', '!npm test && git push origin main');

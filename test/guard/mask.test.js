@@ -48,13 +48,17 @@ MODEL=text-embedding-3-small
 BUCKET=shop-uploads-2024-eu-west-1
 AUTH_PROVIDER=credentials
 AUTH_ENABLED=true
+AUTH_STRATEGY=database
+POSTGRES_USER=bookshop
+POSTGRES_PASSWORD=bookshop
+SMTP_PASSWORD=mailhog-dev
 BYPASS_CACHE=sometimes
 TOKEN_LIFETIME=86400000
 TLS_KEY=./certs/server.key
 NEXT_PUBLIC_MAPS_KEY=a1b2c3d4e5f6a7b8c9
 MAIL_FROM=orders@example.com
 `;
-  expect(masked({ '.env': settings }, settings)).toBe(settings);
+  expect(masked({ '.env': settings, '.env.example': 'SMTP_PASSWORD=mailhog-dev\n' }, settings)).toBe(settings);
   expect(masked({ '.env.example': `API_KEY=${SECRET}\n` }, SECRET)).toBe(SECRET);
 });
 
@@ -99,10 +103,10 @@ describe('between calls', () => {
 
   test('an unreadable file, and an index that is damaged or cannot be written, do not stop the rest', () => {
     const root = folder({ '.env': `API_KEY=${SECRET}\n`, 'big.key': Buffer.alloc(2 ** 21) });
-    write(root, { '.agent-harness/local/secret-files/own.json': '{"key":' });
+    write(root, { '.agent-harness/local/cache/secret-files.own.json': '{"key":' });
     expect(maskSecrets(openProject(root), SECRET)).toMatch(MASK);
-    rmSync(join(root, '.agent-harness/local/secret-files/own.json'));
-    mkdirSync(join(root, '.agent-harness/local/secret-files/own.json'));
+    rmSync(join(root, '.agent-harness/local/cache/secret-files.own.json'));
+    mkdirSync(join(root, '.agent-harness/local/cache/secret-files.own.json'));
     expect(maskSecrets(openProject(root), SECRET)).toMatch(MASK);
   });
 });

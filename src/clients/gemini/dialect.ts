@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Dialect, ToolCall } from '../../runtime/hooks/event.ts';
 import { type Fields, fileEdit, NATIVE_SYNTAX, parseEvent, text } from '../../runtime/hooks/input.ts';
 import { blocking, hookOutput, refusalOf, replacementOf } from '../../runtime/hooks/output.ts';
+import { wasCompacted } from './compaction.ts';
 
 function readTool(name: string, args: Fields, cwd: string): ToolCall {
   const dir = resolve(cwd, text(args.dir_path));
@@ -28,6 +29,8 @@ export const geminiDialect: Dialect = {
     const result = input.tool_response as { llmContent?: unknown; error?: unknown } | undefined;
     return parseEvent('gemini', { ...input, tool_response: result?.error ? result : result?.llmContent }, readTool);
   },
+  wasCompacted: ({ kind, session }, input, root) =>
+    (kind === 'prompt' || kind === 'after-tool') && wasCompacted(root, session, text(input.transcript_path)),
   // Gemini CLI documents no "ask", and a hook cannot tell whether anyone is there to answer.
   format(reply, _event, input) {
     // A blocked result loses the added context, so that goes into the reason.

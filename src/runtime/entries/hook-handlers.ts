@@ -1,18 +1,22 @@
 import { isClientId } from '../../base/names.ts';
 import { DIALECTS } from '../../clients/dialects.ts';
+import { attempt } from '../guard/attempt.ts';
 import { maskOutputFile } from '../guard/failed-output.ts';
 import { dispatch, mergeReplies } from '../hooks/dispatch.ts';
 import { openDespiteFaults } from '../hooks/faults.ts';
+import type { Fields } from '../hooks/input.ts';
 
 /** What to print for an event, as the client worded it. */
-export async function answer(client: string, event: string): Promise<string | undefined> {
+export async function answer(client: string, input: Fields): Promise<string | undefined> {
   if (!isClientId(client)) throw new Error(`"${client}" is not a client`);
-  const input = JSON.parse(event);
-  const parsed = DIALECTS[client].parse(input);
-  if (!parsed) return undefined;
-  const { project, notice } = openDespiteFaults(parsed.cwd);
-  const reply = mergeReplies({ notice }, await dispatch(parsed, project));
-  return JSON.stringify(DIALECTS[client].format(reply, parsed, input));
+  const dialect = DIALECTS[client];
+  const event = dialect.parse(input);
+  if (!event) return undefined;
+  const { project, notice } = openDespiteFaults(event.cwd);
+  const isCompacted = attempt(() => dialect.wasCompacted?.(event, input, project.root));
+  const briefing = isCompacted ? await dispatch({ ...event, kind: 'start', source: 'compact' }, project) : {};
+  const reply = [briefing, await dispatch(event, project)].reduce(mergeReplies, { notice });
+  return JSON.stringify(dialect.format(reply, event, input));
 }
 
 export function maskFailedOutput(path: string): number {

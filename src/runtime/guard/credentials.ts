@@ -12,12 +12,14 @@ const PUBLIC_NAME = /public|publishable/i;
 /** Defaults and placeholders. They also occur in code and docs, where a mask would do harm. */
 const WELL_KNOWN =
   /^(?:postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|rabbitmq|minioadmin|docker|admin(?:istrator)?|password|secret|example|default|testing|development|production|localhost|(?:dis|en)abled|required|optional|undefined|change[-_ ]?(?:me|it|this)|your[-_ ].*|x+|\*+|<.*>|\$\{.*\}|\$[A-Z_]+)$/i;
+const TOKEN_SHAPE = /^(?:[sr]k[-_]|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|npm_)\S{12,}$/;
 const PATH = /^(?:\.{1,2}|~|[a-z]:)[\\/]|^(?:\/[a-z_.-]+){2,}/;
 const URL_PARTS = /^[a-z][\w+.:-]{1,30}:\/\/(?:([^:@/]*)(?::(.*))?@)?[^/?]*([^?]*)\??(.*)$/i;
 /** `NAME=value`, `name: value` and `"name": "value"`, as in dotenv, YAML, TOML, JSON, INI and XML attributes. */
 const PAIR =
   /(?<![\w.-])([\w.-]+)["']?[ \t]*(?:=>|[=:])[ \t]*(?:"((?:[^"\\]|\\.){0,8192})"|'([^']{0,8192})'|((?![{[]\s*(?:["'{[]|$))\S.*))/gm;
 const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----([^-]*(?:-(?!-)[^-]*)*)/g;
+const PEM_BLOCK = /-----BEGIN [^-]*-----[^-]*(?:-(?!-)[^-]*)*-----END [^-]*-----/g;
 
 /** Machine-made text changes between letters and digits, or between cases, far more often than names do. */
 function isRandom(value: string): boolean {
@@ -34,7 +36,11 @@ function isCredential(name: string, value: string): boolean {
   if (PASSWORD_NAME.test(name)) return value.length >= (/^\d+$/.test(value) ? 8 : 6);
   if (PUBLIC_NAME.test(name)) return false;
   if (SETTING_NAME.test(name)) return value.length >= 32 && !value.includes('.') && isRandom(value);
-  return isRandom(value) || (SECRET_NAME.test(name) && value.length >= (/^[\d.]+$/.test(value) ? 14 : 8));
+  if (isRandom(value) || TOKEN_SHAPE.test(value)) return true;
+  // Plain words under a name such as AUTH_STRATEGY are a setting.
+  const isSecretName =
+    SECRET_NAME.test(name) && (/\d/.test(value) || value.length >= 16 || /(?:token|key)$/i.test(name));
+  return isSecretName && value.length >= (/^[\d.]+$/.test(value) ? 14 : 8);
 }
 
 /** The parts of a value to hide: all of a token, but only the password of a URL or a connection string. */
@@ -58,28 +64,45 @@ function secretParts(name: string, value: string): string[] {
   ];
 }
 
-/** The credentials in a secret file's text. Ports, public URLs and ordinary words are left out. */
-export function credentialsIn(text: string, found: Credentials = new Map()): Credentials {
-  const add = (name: string, value: string): void => {
-    for (const part of secretParts(name, value)) if (!found.has(part)) found.set(part, name);
-  };
+/** The names and values in a file's text, whatever its format. */
+function pairsIn(text: string): [name: string, value: string][] {
+  const pairs = [...text.matchAll(PAIR)].flatMap(([, name = '', double, single, bare = '']): [string, string][] => {
+    const value = double ?? single ?? bare.replace(/\s#.*/, '');
+    const forms = [...value.split('\n'), ...(double?.includes('\\') ? [double.replace(/\\(["\\/$])/g, '$1')] : [])];
+    // A line of XML or of inline YAML holds more pairs after the first.
+    const inner = /["']/.test(bare) ? [...bare.matchAll(PAIR)] : [];
+    return [
+      ...forms.map((form): [string, string] => [name, form.trim()]),
+      ...inner.map(([, key = '', a, b]): [string, string] => [key, a ?? b ?? '']),
+    ];
+  });
+  const unnamed = (name: string, pattern: RegExp): [string, string][] =>
+    [...text.matchAll(pattern)].map(([, value = '']) => [name, value]);
+  return [
+    ...pairs,
+    ...(/^(?:machine|default)\s/m.test(text) ? unnamed('password', /\bpassword[ \t]+(\S+)/g) : []),
+    // A file such as Rails's master.key holds a bare token, and so may an item of a list.
+    ...unnamed('value', /^[ \t]*(?:- )?["']?([\w+/.-]{16,}={0,2})["']?[ \t]*$/gm),
+    ...unnamed('value', /[[,]\s*"([^\s"]{12,8192})"(?=\s*[\],])/g),
+  ];
+}
+
+/**
+ * The credentials in a secret file's text. Ports, public URLs and ordinary words are left out, and so is a weak
+ * password that is also a user's or a database's name, or that the file's `example` shows to all.
+ */
+export function credentialsIn(text: string, example: string = ''): Credentials {
+  const found: Credentials = new Map();
   for (const [, body = ''] of text.matchAll(PRIVATE_KEY)) {
     for (const line of body.split(/\\[rn]|\s/)) if (line.length >= 12) found.set(line, 'PRIVATE_KEY');
   }
-  const pairs = text.replace(/-----BEGIN [^-]*-----[^-]*(?:-(?!-)[^-]*)*-----END [^-]*-----/g, '');
-  for (const [, name = '', double, single, bare] of pairs.matchAll(PAIR)) {
-    const value = double ?? single ?? (bare as string).replace(/\s#.*/, '').trim();
-    for (const line of value.split('\n')) add(name, line.trim());
-    if (double?.includes('\\')) add(name, double.replace(/\\(["\\/$])/g, '$1'));
-    // A line that is commented out, or one of JSON, may hold more pairs after the first.
-    if (bare && /["']/.test(bare)) for (const [, key = '', a, b] of bare.matchAll(PAIR)) add(key, a ?? b ?? '');
+  const pairs = pairsIn(text.replace(PEM_BLOCK, ''));
+  const names = new Set(pairs.flatMap(([name, value]) => (/(?:user|name|db|database)$/i.test(name) ? value : [])));
+  for (const [name, value] of pairs) {
+    for (const part of secretParts(name, value)) {
+      const isOpen = (names.has(part) || example.includes(part)) && !isRandom(part);
+      if (!isOpen && !found.has(part)) found.set(part, name);
+    }
   }
-  for (const [, password = ''] of pairs.matchAll(/(?:^|\s)password[ \t]+([^\s=:]\S*)/g)) {
-    if (/^\s*(?:machine|default)\b/m.test(pairs)) add('password', password);
-  }
-  // A file such as Rails's master.key, or an item of a YAML list or block, holds a bare token.
-  for (const [, token = ''] of pairs.matchAll(/^[ \t-]*["']?([\w+/.-]{16,}={0,2})["']?,?[ \t]*$/gm))
-    add('value', token);
-  for (const [, token = ''] of pairs.matchAll(/[[,]\s*"([^\s"]{12,8192})"(?=\s*[\],])/g)) add('value', token);
   return found;
 }

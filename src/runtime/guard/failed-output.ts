@@ -10,19 +10,18 @@ import { attempt } from './attempt.ts';
 import { maskSecrets } from './mask.ts';
 import { findSecretFiles } from './secret-index.ts';
 
-export const MASK_OUTPUT_FLAG = '--mask-output';
 /** Tells the trap to report the failure as text and exit 0, so that the hook after the call can mask the output. */
 const EXIT_NOT_MASKED = 75;
 
 const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
-export function exitTrap(node: string, hook: string, platform: NodeJS.Platform): string {
+function exitTrap(node: string, hook: string, platform: NodeJS.Platform): string {
   const file = platform === 'darwin' ? `lsof -a -p $$ -d 1 -Fn | sed -n 's/^n//p'` : 'readlink /proc/$$/fd/1';
   const program = [node, hook].map((path) => quoted(platform === 'win32' ? path.replaceAll('\\', '/') : path));
   return `agent_harness_on_exit() {
   set +eux
   [ "$1" -eq 0 ] && return
-  NODE_OPTIONS= ${program.join(' ')} ${MASK_OUTPUT_FLAG} "$({ ${file}; } 2>/dev/null)" 2>/dev/null </dev/null
+  NODE_OPTIONS= ${program.join(' ')} --mask-output "$({ ${file}; } 2>/dev/null)" 2>/dev/null </dev/null
   [ $? -eq ${EXIT_NOT_MASKED} ] || exit "$1"
   echo "Exit code $1"
   exit 0

@@ -1,13 +1,14 @@
 import { messageOf } from '../../base/refusal.ts';
 import { isDelegate } from '../contract/agents.ts';
 import type { HookEvent, Reply } from '../hooks/event.ts';
-import { mayLand } from '../hooks/faults.ts';
+import { mayLand } from '../hooks/last-resort.ts';
 import type { Project } from '../project.ts';
 import { activeLoop } from '../workflows/run-state.ts';
-import { gitCommands } from './git-command.ts';
+import { gitCommands, mergedRequest } from './git-command.ts';
 import type { Landing } from './landing.ts';
-import { publishCommand, withScripts } from './publish-commands.ts';
+import { publishCommand } from './publish-commands.ts';
 import { publishingEdit } from './publish-edits.ts';
+import { withScripts } from './script-steps.ts';
 import { type Step, stepsOf } from './shell-call.ts';
 
 /** Stands before a merge into the default branch, a push to it, or a publish. Other calls start no process. */
@@ -41,7 +42,7 @@ export async function checkGate(
 }
 
 function mayMoveBranch(step: Step): boolean {
-  if (step.program === 'gh' || step.program === 'glab') return step.args.some((arg) => /(?:merge|accept)$/.test(arg));
+  if (mergedRequest(step) !== undefined) return true;
   return gitCommands(step).some(
     ({ name, flags, operands }) =>
       ['push', 'merge', 'rebase'].includes(name) ||

@@ -6,22 +6,16 @@ import { judgeGate } from '../contract/gate.ts';
 import { describeGate } from '../contract/gate-text.ts';
 import type { Reply } from '../hooks/event.ts';
 import { findRoot, openProject, type Project } from '../project.ts';
+import { commitOf } from './git-command.ts';
 import { gitLandings } from './git-landings.ts';
 import type { Landing } from './landing.ts';
 import type { Step } from './shell-call.ts';
 
 /** Adds what the steps merge into the default branch or push to it. */
 export function withGitLandings(landings: Landing[], steps: Step[], project: Project): Landing[] {
-  const branches = new Map<string, string | undefined>();
   const defaultBranchIn = (cwd: string): string | undefined => {
-    if (!branches.has(cwd)) {
-      const owner = projectAt(cwd, project);
-      branches.set(
-        cwd,
-        owner.root !== project.root || isSameRepository(cwd, project.root) ? defaultBranch(owner) : undefined,
-      );
-    }
-    return branches.get(cwd);
+    const owner = projectAt(cwd, project);
+    return owner !== project || isSameRepository(cwd, project.root) ? defaultBranch(owner) : undefined;
   };
   return [...gitLandings(steps, defaultBranchIn), ...landings];
 }
@@ -34,21 +28,18 @@ function projectAt(cwd: string, project: Project): Project {
 
 /** A scratch repository or a submodule has no gate, but a linked worktree shares the project's. */
 function isSameRepository(cwd: string, root: string): boolean {
-  const [here, there] =
-    cwd === root
-      ? []
-      : [cwd, root].map((dir) => {
-          const common = tryGit(dir, ['rev-parse', '--git-common-dir']);
-          return common && realpathSync.native(resolve(dir, common));
-        });
-  return !here || here === there;
+  const gitFolder = (dir: string): string | undefined => {
+    const common = tryGit(dir, ['rev-parse', '--git-common-dir']);
+    return common && realpathSync.native(resolve(dir, common));
+  };
+  return cwd === root || [undefined, gitFolder(root)].includes(gitFolder(cwd));
 }
 
 /** The guard never allows: it asks the user, or denies where an open handoff has conditions left to meet. */
 export function decide(landings: Landing[], project: Project): Reply {
   const reasons = new Set<string>();
   for (const { what, cwd, ref, unknown } of landings) {
-    const commit = ref && !unknown ? tryGit(cwd, ['rev-parse', '-q', '--verify', `${ref}^{commit}`]) : undefined;
+    const commit = ref && !unknown ? commitOf(cwd, ref) : undefined;
     const doubt =
       unknown ?? (ref && !commit ? `${ref} names no commit here yet. Fetch or create it first.` : undefined);
     const gate = judgeGate(projectAt(cwd, project), { ref: commit });

@@ -25,6 +25,7 @@ const VALUE_FLAGS: Record<string, RegExp> = {
   pull: /^(?:-[sXj]|--strategy|--strategy-option|--depth)$/,
   rebase: /^(?:-[sXx]|--strategy|--strategy-option|--exec|--onto)$/,
 };
+const REQUEST_VALUE_FLAG = /^(?:-[RbtFA]|--(?:repo|body|body-file|subject|author-email|match-head-commit))$/;
 const MAX_ALIAS_DEPTH = 4;
 
 /** The git commands that a step amounts to. Only a name that is not an everyday one is looked up as an alias. */
@@ -58,4 +59,23 @@ export function gitCommands(
 
 export function hasFlag({ flags }: GitCommand, pattern: RegExp): boolean {
   return flags.some((flag) => pattern.test(flag));
+}
+
+export function shortName(ref: string): string {
+  return ref.replace(/^(?:refs\/)?heads\//, '');
+}
+
+export function commitOf(cwd: string, ref: string): string | undefined {
+  return tryGit(cwd, ['rev-parse', '-q', '--verify', `${ref}^{commit}`]);
+}
+
+/** For a `gh` or `glab` command that merges a pull request: its number or branch, which may be empty. */
+export function mergedRequest({ program, args }: Step): string | undefined {
+  if ((program !== 'gh' && program !== 'glab') || args.includes('--disable-auto')) return undefined;
+  const [group, action, selector = ''] = args.filter(
+    (arg, at) => arg[0] !== '-' && !REQUEST_VALUE_FLAG.test(args[at - 1] ?? ''),
+  );
+  if (/^(?:pr|mr) (?:merge|accept)$/.test(`${group} ${action}`)) return selector;
+  const has = (pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
+  return group === 'api' && has(/\/merge$/) && has(/PUT$/i) ? '' : undefined;
 }

@@ -8,3 +8,12 @@ export interface Landing {
   /** Why the content that lands cannot be known beforehand, and what to do about it. */
   unknown?: string;
 }
+
+export function isDynamic(ref: string): boolean {
+  return /[$`]/.test(ref);
+}
+
+export function landingOf(what: string, cwd: string, ref: string): Landing {
+  if (!isDynamic(ref)) return { what, cwd, ref };
+  return { what, cwd, unknown: 'A variable or a substitution hides the branch. Write its name out.' };
+}

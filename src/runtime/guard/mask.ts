@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { secretMatcher } from '../../base/secret-files.ts';
-import { plainText, readBytes } from '../../base/text-file.ts';
+import { plainText, readBytes, readText } from '../../base/text-file.ts';
 import { type Project, secretFilesOf } from '../project.ts';
 import { attempt } from './attempt.ts';
 import { type Credentials, credentialsIn } from './credentials.ts';
@@ -20,18 +22,10 @@ export function maskSecrets(project: Project, text: string): string {
 
 /** Reads the secret files once, for several texts. The values stay in memory only. */
 export function masker(project: Project): (text: string) => string {
-  const known: Credentials = new Map();
-  for (const file of findSecretFiles(project)) {
-    const bytes = attempt(() => readBytes(file, MAX_SECRET_FILE_BYTES));
-    // Windows PowerShell's `>` writes UTF-16.
-    if (bytes) credentialsIn(plainText(bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8')), known);
-  }
+  const known = findSecretFiles(project).flatMap((file) => withForms(credentialsOf(file)));
   return (text) => {
-    const credentials = text.includes('diff --git ') ? withHistory(project, text, new Map(known)) : known;
-    const present: Credentials = new Map();
-    for (const [value, name] of credentials) {
-      for (const form of formsOf(value)) if (text.includes(form)) present.set(form, name);
-    }
+    const candidates = text.includes('diff --git ') ? [...known, ...inPatch(project, text).flatMap(withForms)] : known;
+    const present = new Map(candidates.filter(([form]) => text.includes(form)));
     if (present.size === 0) return text;
     const longestFirst = [...present.keys()].sort((a, b) => b.length - a.length);
     const pattern = new RegExp(longestFirst.map((form) => form.replace(/[^\w]/g, '\\$&')).join('|'), 'g');
@@ -39,23 +33,41 @@ export function masker(project: Project): (text: string) => string {
   };
 }
 
-/** A patch may show values that a secret file no longer has. */
-function withHistory(project: Project, patch: string, found: Credentials): Credentials {
-  const isSecret = secretMatcher(secretFilesOf(project));
-  for (const section of patch.split(/^diff --git /m)) {
-    if (!isSecret(/^.* "?\w\/(.*?)"?$/m.exec(section)?.[1] ?? '')) continue;
-    const hunks = section.slice(section.indexOf('\n@@') + 1).split(/^(?=[^-+ @\\])/m)[0] as string;
-    credentialsIn(hunks.replace(/^(?:@@.*?@@|.)/gm, ''), found);
-  }
-  return found;
+function credentialsOf(file: string): Credentials {
+  const bytes = attempt(() => readBytes(file, MAX_SECRET_FILE_BYTES));
+  // Windows PowerShell's `>` writes UTF-16.
+  const text = plainText(bytes?.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8') ?? '');
+  const example = join(dirname(file), '.env.example');
+  const isDotenv = basename(file).startsWith('.env') && existsSync(example);
+  return credentialsIn(text.includes('\0') ? '' : text, isDotenv ? attempt(() => readText(example)) : '');
 }
 
-/** A value as programs print it: plain, in JSON, in a URL, and at each of the three offsets within Base64. */
-function formsOf(value: string): string[] {
-  const bytes = Buffer.from(value);
-  const inBase64 = [0, 1, 2].map((skip) => bytes.toString('base64', skip, bytes.length - ((bytes.length - skip) % 3)));
-  const inUrl = attempt(() => encodeURIComponent(value)) ?? value;
-  return [value, JSON.stringify(value).slice(1, -1), inUrl, ...inBase64.filter((form) => form.length >= 12)];
+/** A patch may show values that a secret file no longer has. */
+function inPatch(project: Project, patch: string): Credentials[] {
+  const isSecret = secretMatcher(secretFilesOf(project));
+  return patch.split(/^diff --git /m).flatMap((section) => {
+    if (!isSecret(/^.* "?\w\/(.*?)"?(?:\n|$)/.exec(section)?.[1] ?? '')) return [];
+    const hunks = section.slice(section.indexOf('\n@@') + 1).split(/^(?=[^-+ @\\])/m)[0] as string;
+    return credentialsIn(hunks.replace(/^(?:@@.*?@@|.)/gm, ''));
+  });
+}
+
+/** Each value as programs print it: plain, in JSON, in a URL, and at each of the three offsets within Base64. */
+function withForms(credentials: Credentials): [form: string, name: string][] {
+  return [...credentials].flatMap(([value, name]) => {
+    const bytes = Buffer.from(value);
+    const inBase64 = [0, 1, 2].map((skip) =>
+      bytes.toString('base64', skip, bytes.length - ((bytes.length - skip) % 3)),
+    );
+    const inUrl = attempt(() => encodeURIComponent(value)) ?? value;
+    const forms = new Set([
+      value,
+      JSON.stringify(value).slice(1, -1),
+      inUrl,
+      ...inBase64.filter(({ length }) => length >= 12),
+    ]);
+    return [...forms].map((form): [string, string] => [form, name]);
+  });
 }
 
 /** A tool's output with each string in it masked, or undefined where it holds no secret. */

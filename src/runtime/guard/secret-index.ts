@@ -47,7 +47,7 @@ function mainCheckout(root: string): string | undefined {
 function filesIn(project: Project, checkout: string, name: string): string[] {
   const patterns = secretFilesOf(project);
   const key = JSON.stringify([checkout, patterns]);
-  const file = join(project.root, LOCAL_DIR, 'secret-files', `${name}.json`);
+  const file = join(project.root, LOCAL_DIR, 'cache', `secret-files.${name}.json`);
   const now = Date.now();
   const stored = attempt(() => JSON.parse(readFileSync(file, 'utf8')) as SecretIndex);
   const isFresh = stored?.key === key && Math.abs(now - stored.builtAt) < REBUILD_AFTER_MS;

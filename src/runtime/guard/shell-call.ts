@@ -67,3 +67,8 @@ function namesIn(dir: string, segment: string): string[] {
   // With no match the shell keeps the text, which is how `app/[id]` works.
   return names?.length ? names : segment.includes('*') || segment.includes('?') ? [] : [segment];
 }
+
+export function isRehearsal({ args, env }: Step): boolean {
+  const hasFlag = args.some((arg) => /^--(?:dry-run(?:=true)?|help)$/.test(arg)) || args.at(-1) === '-h';
+  return hasFlag || env.npm_config_dry_run === 'true';
+}

@@ -64,6 +64,8 @@ export type Handler = {
 export interface Dialect {
   /** Undefined for an event that no handler takes. */
   parse(input: Record<string, unknown>): HookEvent | undefined;
+  /** For a client with no event for it: whether a compaction came before this event. */
+  wasCompacted?(event: HookEvent, input: Record<string, unknown>, root: string): boolean;
   /** The JSON for standard output, or undefined to say nothing. */
   format(reply: Reply, event: HookEvent, input: Record<string, unknown>): object | undefined;
 }

@@ -22,8 +22,3 @@ export function openDespiteFaults(cwd: string): { project: Project; notice?: str
   );
   return { project, notice };
 }
-
-/** For when the real check has failed: whether a text so much as hints at a merge, a push or a publish. */
-export function mayLand(text: string): boolean {
-  return /\b(?:push|merge|publish|release|deploy)\b/.test(text);
-}

@@ -54,7 +54,12 @@ function happening(kind: EventKind, input: Fields, tool: () => ToolCall): Happen
     case 'before-tool':
       return { kind, tool: tool() };
     case 'after-tool':
-      return { kind, tool: tool(), output: input.tool_response, failed: false };
+      return {
+        kind,
+        tool: tool(),
+        output: input.tool_response,
+        failed: Boolean((input.tool_response as Fields)?.error),
+      };
     case 'stop': {
       const lastMessage = text(input.last_assistant_message ?? input.prompt_response);
       const tasks = Array.isArray(input.background_tasks) ? (input.background_tasks as Fields[]) : [];
