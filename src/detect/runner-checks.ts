@@ -9,6 +9,7 @@ import type { Tree } from './tree.ts';
 /** These have no scripts or wrapper of their own, so a Makefile or justfile is where their projects keep commands. */
 const WITHOUT_SCRIPTS = new Set(['python', 'go', 'rust']);
 
+/** A target that runs an unknown program counts only for a kind of check that nothing else gives. */
 function runnerChoices(tree: Tree, dir: string, isUnchecked: (kind: CheckKind) => boolean): Choice[] {
   const candidates = Object.entries(TASK_RUNNERS).flatMap(([runner, read]) =>
     [...(read(tree, dir)?.keys() ?? [])].map((name) => asCheck(tree, dir, name, `${runner} ${name}`)),
@@ -29,28 +30,26 @@ function leavesEnvironmentOut(tree: Tree, dir: string, { run }: Check): boolean 
 
 /** The components' checks, with the project's make targets and just recipes in place of the tools that they run. */
 export function withRunnerChecks(tree: Tree, components: Component[]): Check[] {
-  const keysOf = (check: Check): string[] =>
-    tree.once(`keys ${check.dir} ${check.run}`, () => toolKeys(effectsOf(tree, { dir: check.dir, script: check.run })));
+  const keysOf = ({ dir, run }: Check): string[] =>
+    tree.once(`keys ${dir} ${run}`, () => toolKeys(effectsOf(tree, { dir, script: run })));
   const replaceable = new Set(
     components.filter(({ ecosystem }) => WITHOUT_SCRIPTS.has(ecosystem)).flatMap(({ checks }) => checks),
   );
   let checks = components.flatMap((component) => component.checks);
+  const hasOtherChecks = checks.length > 0;
 
   for (const dir of new Set(['.', ...components.map((component) => component.dir)])) {
-    // A target that runs an unknown program is a last resort.
     const isUnchecked = (kind: CheckKind): boolean =>
       !checks.some((check) => check.kind === kind && isWithin(check.dir, dir));
-    const hasChecks = checks.length > 0;
     for (const { kind, run, effects } of runnerChoices(tree, dir, isUnchecked)) {
       const keys = toolKeys(effects);
-      const kept = new Set(checks.filter((check) => !replaceable.has(check)).flatMap(keysOf));
-      if (keys.length && keys.every((key) => kept.has(key))) continue;
+      const replaced = checks.filter(
+        (check) => replaceable.has(check) && keysOf(check).some((key) => keys.includes(key)),
+      );
       // A build of a Go or Rust program leaves binaries behind, and its tests compile it anyway.
-      if (kind === 'build' && hasChecks) continue;
-      const isReplaced = (check: Check): boolean =>
-        replaceable.has(check) && keysOf(check).some((key) => keys.includes(key));
-      if (checks.filter(isReplaced).some((check) => leavesEnvironmentOut(tree, dir, check))) continue;
-      checks = [...checks.filter((check) => !isReplaced(check)), ...checksIn(dir, [[kind, run]])];
+      const isNew = isUnchecked(kind) && !(kind === 'build' && hasOtherChecks);
+      if (replaced.length ? replaced.some((check) => leavesEnvironmentOut(tree, dir, check)) : !isNew) continue;
+      checks = [...checks.filter((check) => !replaced.includes(check)), ...checksIn(dir, [[kind, run]])];
     }
   }
   return checks;

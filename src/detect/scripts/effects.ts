@@ -24,26 +24,35 @@ export interface Effects {
 const MAX_DEPTH = 24;
 const MAX_TASKS = 20_000;
 const MAX_COMMAND_LENGTH = 2000;
+const MAX_WRAPPER_WORDS = 12;
 const PLACEHOLDER = /^(?:echo\b[^&;|\n]*(?:&&|;) *)?(?:exit 1|false)\s*$/;
-/** Programs that run the command in their arguments, which starts at the first known tool. */
-const MEASURES = /^(?:c8|nyc|coverage|node|python3?|xvfb-run|xvfb-maybe|dotenv|with-env|infisical|doppler)$/;
+/** Programs whose only work is to run the command in their arguments. */
+const PASSES_THROUGH = /^(?:c8|nyc|coverage|node|python3?|xvfb-run|xvfb-maybe|infisical|doppler)$/;
 
-/** The tool's own command: `jest` for `c8 jest` and for `node node_modules/jest/bin/jest.js`. */
-function innerCommand({ program, args }: Invocation): string {
-  const words = [program, ...args.filter((arg) => !(program === 'cargo' && arg[0] === '+'))];
-  const command = words.join(' ').slice(0, MAX_COMMAND_LENGTH);
-  if (!MEASURES.test(program) || kindsOf(command).length) return command;
-  const tails = args.slice(0, 12).map((arg, at) => {
-    const isTool = !arg.includes('/') || arg.includes('node_modules') || arg.endsWith('manage.py');
-    const name = arg.includes('/') ? programName(arg).replace(/\.[cm]?js$/, '') : arg;
-    return isTool ? [name, ...args.slice(at + 1)].join(' ').slice(0, MAX_COMMAND_LENGTH) : '';
+const joined = (words: string[]): string => words.join(' ').slice(0, MAX_COMMAND_LENGTH);
+
+/** A known command among the arguments: `jest` in `c8 jest` and in `node node_modules/jest/bin/jest.js`. */
+function wrappedCommand(args: string[]): string | undefined {
+  const tails = args.slice(0, MAX_WRAPPER_WORDS).map((arg, at) => {
+    const name = /node_modules|manage\.py$/.test(arg) ? programName(arg).replace(/\.[cm]?js$/, '') : arg;
+    return joined([name, ...args.slice(at + 1)]);
   });
-  return tails.find((tail) => kindsOf(tail).length || /^(?:npm|pnpm|yarn|manage\.py) /.test(tail)) ?? command;
+  return tails.find((tail) => kindsOf(tail).length || /^(?:npm|pnpm|yarn|manage\.py) /.test(tail));
 }
 
 function hidesResult({ redirects, operator }: Invocation, next: Invocation | undefined): boolean {
   const toFile = redirects.some((redirect) => /^>>?$/.test(redirect.operator) && redirect.target.text !== '/dev/null');
-  return toFile || (operator === '||' && /^(?:true|:|exit 0)$/.test([next?.program, ...(next?.args ?? [])].join(' ')));
+  const fallback = operator === '||' && next ? joined([next.program, ...next.args]) : '';
+  return toFile || /^(?:true|:|exit 0)$/.test(fallback);
+}
+
+/** The program as the script spells it, with any path. */
+function typedProgram(tree: Tree, script: string, program: string): string {
+  const byName = tree.once(`words ${script}`, () => {
+    const words = parseShell(script).flatMap((simple) => simple.words);
+    return new Map(words.toReversed().map(({ text }) => [programName(text), text]));
+  });
+  return byName.get(program) ?? program;
 }
 
 export function effectsOf(tree: Tree, start: Task): Effects {
@@ -71,14 +80,16 @@ export function effectsOf(tree: Tree, start: Task): Effects {
 
   /** Records what one command does, and returns the tasks that it hands over to. */
   function addStep(step: Invocation, { dir, script }: Task, inCi: boolean, next?: Invocation): Task[] {
-    if (step.program === '') return [];
-    const command = innerCommand(step);
-    if (/^(?:echo|printf)$/.test(step.program)) return [];
+    const { program, args } = step;
+    if (/^(?:echo|printf|)$/.test(program)) return [];
+    // `+nightly` picks a toolchain, and stands before cargo's subcommand.
+    const command = joined([program, ...args.filter((arg) => arg[0] !== '+')]);
     add(hazardOf(command, inCi));
     add(hazardByFile(command, inCi, (path) => tree.text(pathIn(dir, path)) ?? ''));
+
     const kinds = kindsOf(command);
     if (kinds.length) {
-      effects.tools.push({ dir, name: command.split(' ')[0] ?? '', kinds });
+      effects.tools.push({ dir, name: program, kinds });
       if (!kinds.includes('build') && hidesResult(step, next)) add('hides its result');
       return [];
     }
@@ -86,17 +97,17 @@ export function effectsOf(tree: Tree, start: Task): Effects {
       effects.endToEnd = true;
       return [];
     }
-    if (MEASURES.test(step.program) && /^(?:npm|pnpm|yarn) /.test(command)) return [{ dir, script: command }];
-
-    const words = tree.once(`words ${script}`, () => parseShell(script).flatMap((simple) => simple.words));
-    const typed = words.find(({ text }) => programName(text) === step.program)?.text ?? step.program;
-    const call = callOf(tree, dir, step, typed);
+    const call = callOf(tree, dir, step, typedProgram(tree, script, program));
     if (call?.missing) effects.missing.push(call.missing);
-    else if (!call?.tasks.length && !INCIDENTAL.test(command) && !step.args.includes('--if-present')) {
+    if (call?.missing || call?.tasks.length || args.includes('--if-present')) return call?.tasks ?? [];
+    if (INCIDENTAL.test(command)) return [];
+
+    const wrapped = wrappedCommand(args);
+    if (!(wrapped && PASSES_THROUGH.test(program))) {
       effects.opaque = true;
-      add(hazardByWords(command.split(' ')));
+      add(hazardByWords([program, ...args]));
     }
-    return call?.tasks ?? [];
+    return wrapped && !call ? [{ dir, script: wrapped }] : [];
   }
 
   try {

@@ -59,6 +59,7 @@ const RULES: Rule[] = [
   },
   { hazard: WATCHES, when: starting('ng~test'), unless: ONE_SHOT },
   { hazard: WATCHES, when: starting('karma~start'), unless: flag('--single-?[rR]un') },
+  { hazard: WATCHES, when: starting('playwright'), and: flag('--debug') },
   { hazard: WATCHES, when: starting('testem'), unless: flag('ci') },
   {
     hazard: WATCHES,
@@ -79,7 +80,7 @@ const RULES: Rule[] = [
     when: /^(?:node|tsx|ts-node|bun|python3?)(?: -\S+)* (?:\.\/)?(?:(?:src|dist|build|lib|bin)\/)?(?:\.|index|main|app|bot|www)(?:\.\w+)?$/,
     unless: flag('--test --check -c'),
   },
-  { hazard: SERVES, when: flag('--serve --reload --hot') },
+  { hazard: SERVES, when: flag('--serve --servedir --reload --hot') },
 
   {
     hazard: REWRITES,

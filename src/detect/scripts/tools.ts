@@ -54,7 +54,7 @@ export const INCIDENTAL =
   mkdir mkdirp touch cp cpy cpx copyfiles ncp mv chmod rm rimraf premove del del-cli shx
   git~(?:diff|status|rev-parse|ls-files|describe|log) go~(?:clean|list|env|version|tool~cover|mod~(?:download|verify))
   coverage~(?:report|html|xml|combine|erase) (?:nyc|c8)~(?:report|check-coverage) prisma~generate next~typegen
-  wxt~prepare svelte-kit~sync nux[it]~prepare playwright~install uv~sync`);
+  wxt~prepare svelte-kit~sync nux[it]~prepare playwright~install uv~sync node~-e~console\\.log\\([^)]*\\);?$`);
 
 export function kindsOf(command: string): CheckKind[] {
   const [, ...kinds] = CHECKERS.find(([pattern]) => pattern.test(command)) ?? [];
