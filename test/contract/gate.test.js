@@ -2,8 +2,21 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { addOrigin, commit, folder, git, harness, read, write } from '../support/project.js';
-import { APPROVAL, as, editLog, gate, LOG, must, open, PROFILE, project, review, verifyAndApprove } from './fixture.js';
+import { addOrigin, commit, folder, git, harness, installer, read, repository, write } from '../support/project.js';
+import {
+  APPROVAL,
+  as,
+  editLog,
+  fence,
+  gate,
+  LOG,
+  must,
+  open,
+  PROFILE,
+  project,
+  review,
+  verifyAndApprove,
+} from './fixture.js';
 
 const finding = (severity) => ({ severity, file: 'src/cart.js', line: 3, summary: 'Rounds down' });
 const scopeDetail = (dir, ...args) => gate(dir, ...args).conditions.find(({ name }) => name === 'scope').detail;
@@ -246,8 +259,23 @@ describe('other layouts', () => {
     must(dir, ['handoff', 'close']);
     write(top, { 'other/a.js': 'c\n' });
     commit(top);
+    // Only the commit has the evidence now.
     rmSync(join(dir, '.agent-harness/handoffs'), { recursive: true });
     expect(gate(dir, '--ref', 'HEAD').code).toBe(0);
+  });
+
+  test('a personal install judges a commit by the log that git ignores', () => {
+    const dir = repository({ 'src/cart.js': 'cart\n' });
+    installer(dir, ['--yes', '--local']);
+    write(dir, { [PROFILE]: fence('git --version') });
+    open(dir);
+    write(dir, { 'src/cart.js': 'totals\n' });
+    commit(dir);
+    expect(gate(dir, '--ref', 'HEAD')).toMatchObject({ code: 1, handoffOpen: true, noFence: false });
+    verifyAndApprove(dir);
+    must(dir, ['handoff', 'close']);
+    expect(gate(dir, '--ref', 'HEAD').code).toBe(0);
+    expect(git(dir, 'status', '--porcelain')).toBe('');
   });
 
   test('a repository with no commit yet works through to its first', () => {

@@ -128,6 +128,7 @@ describe('before an edit', () => {
     const { reply } = hook(dir, 'claude', event);
     expect(reply.systemMessage).toContain('<!-- handoff:end lost -->');
     expect(reply.hookSpecificOutput?.permissionDecision).toBeUndefined();
+    expect(briefing(dir)).toContain('<!-- handoff:end lost -->');
   });
 
   test('the check can be switched off', () => {

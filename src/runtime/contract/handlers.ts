@@ -1,3 +1,4 @@
+import { Refusal } from '../../base/refusal.ts';
 import type { Handler } from '../hooks/event.ts';
 
 export const contractHandlers: Handler[] = [
@@ -7,7 +8,13 @@ export const contractHandlers: Handler[] = [
     enabled: ({ config }) => config.hooks.briefing,
     async run({ client }, project) {
       const { briefing } = await import('./briefing.ts');
-      return { context: await briefing(project, client) };
+      try {
+        return { context: await briefing(project, client) };
+      } catch (error) {
+        // A conflicted or damaged log is the first thing that the agent has to put right.
+        if (error instanceof Refusal) return { context: error.message, notice: `agent-harness: ${error.message}` };
+        throw error;
+      }
     },
   },
   {
