@@ -38,7 +38,10 @@ function oldestOf(handoffs: Handoff[]): Handoff | undefined {
   return handoffs.reduce<Handoff | undefined>((a, b) => (a && a.opened < b.opened ? a : b), undefined);
 }
 
-/** The commits that reached this branch's own upstream by a fetch. Its reflog tells them from those pushed from here. */
+/**
+ * The commits that reached this branch's own upstream by a fetch. Its reflog tells them from those pushed from
+ * here.
+ */
 function fetchedCommits(root: string, shipped: string[]): string[] {
   const reflog = ['log', '--walk-reflogs', `-${MAX_FETCHES}`, '--format=%H %gs', '@{upstream}', '--'];
   const updates = lines(tryGit(root, reflog)).map((line) => line.split(' '));

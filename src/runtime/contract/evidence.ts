@@ -99,7 +99,10 @@ export function openDossier({ root }: Project, { fingerprint: print, commit, id 
   };
 }
 
-/** Keeps a record in the handoff that `id` names, this user's open ones, those with evidence on its content, or local/. */
+/**
+ * Keeps a record in the handoff that `id` names, this user's open ones, those with evidence on its content, or
+ * local/.
+ */
 export function storeEvidence(project: Project, record: Evidence, checks: Check[], id?: string): void {
   const { root } = project;
   const { own, handoffs } = openDossier(project, { fingerprint: record.fingerprint });

@@ -51,7 +51,10 @@ export const OTHERS_EDITS_LABEL = 'Edited by others';
 export const ORIGIN_LINE = /<!-- handoff:origin (\{.*\}) -->/;
 export const FIELD = /^[*_]*([A-Za-z][A-Za-z ]{0,30})[*_]*[:：](?:(?:\*\*|__)(?=\s|$))?(.*)$/s;
 
-/** Slashes are escaped as well as comment ends, so that replacing a path throughout the entry leaves this line alone. */
+/**
+ * Slashes are escaped as well as comment ends, so that replacing a path throughout the entry leaves this line
+ * alone.
+ */
 export function originLine(origin: Origin): string {
   const json = JSON.stringify(origin)
     .replace(/[<>\u2028\u2029]|-(?=-)/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)

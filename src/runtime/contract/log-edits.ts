@@ -17,7 +17,10 @@ function splice(bytes: Buffer, start: number, end: number, text: string): Buffer
   return Buffer.concat([bytes.subarray(0, start), added, bytes.subarray(end)]);
 }
 
-/** Puts an entry above the others. The first goes below the seed's marker or, in a log of the user's own, at the top. */
+/**
+ * Puts an entry above the others. The first goes below the seed's marker or, in a log of the user's own, at the
+ * top.
+ */
 export function insertEntry(log: Buffer, spans: Span[], entry: string): Buffer {
   const [marker] = linesStarting(log, LIST_MARKER);
   if (!spans[0] && marker !== undefined) {

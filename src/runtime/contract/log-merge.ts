@@ -81,7 +81,10 @@ export function bytesOf(lines: string[]): Buffer {
   return Buffer.from(lines.join(''), 'latin1');
 }
 
-/** A conflicted log with every entry whole, newest first, and the free text of both sides; undefined if it has no conflict. */
+/**
+ * A conflicted log with every entry whole, newest first, and the free text of both sides; undefined if it has no
+ * conflict.
+ */
 export function mergeLog(log: Buffer): Buffer | undefined {
   const bom = log.subarray(0, BOM.length).equals(BOM) ? BOM : Buffer.alloc(0);
   const texts = linesOf(log.subarray(bom.length));

@@ -34,7 +34,10 @@ function damage(bytes: Buffer, file: string, at: number, fault: string): Refusal
   return new Refusal(`${file}:${bytes.toString('latin1', 0, at).split('\n').length} ${fault}`);
 }
 
-/** Finds the entries. A lost marker or a merge conflict is refused: a guess could drop a handoff or take the user's text. */
+/**
+ * Finds the entries. A lost marker or a merge conflict is refused: a guess could drop a handoff or take the
+ * user's text.
+ */
 export function entrySpans(bytes: Buffer, file: string): Span[] {
   if (bytes[0] === 0xff || bytes[0] === 0xfe) throw new Refusal(`${file} is saved as UTF-16. Save it as UTF-8.`);
   const markers = linesStarting(bytes, '<!-- handoff:').flatMap((at) => {

@@ -7,7 +7,10 @@ export interface ChangedFile {
   status: 'added' | 'modified' | 'deleted';
 }
 
-/** The harness's own notes and state, where a slash ends a folder. They are always in scope and never part of the content. */
+/**
+ * The harness's own notes and state, where a slash ends a folder. They are always in scope and never part of the
+ * content.
+ */
 export const BOOKKEEPING: readonly string[] = [
   LOG_FILE,
   ...[HANDOFFS_DIR, NOTES_DIR, SPECS_DIR, LESSONS_DIR, LOCAL_DIR].map((dir) => `${dir}/`),
