@@ -26,7 +26,7 @@ export function verifyCondition(run: Verification | undefined, hasStale: boolean
   return unmet(hasStale ? `the last run ${STALE}` : 'has not run', VERIFY);
 }
 
-export function isIndependent({ by }: Pick<Review, 'by'>, { implementers }: Handoff): boolean {
+function isIndependent({ by }: Pick<Review, 'by'>, { implementers }: Handoff): boolean {
   return by === CROSS_REVIEWER || !implementers.includes(by);
 }
 

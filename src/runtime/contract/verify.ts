@@ -52,7 +52,7 @@ npm test
 A fence with no commands says that there is nothing to run.`;
 
 /** The commands of the fences that the change calls for. Where that is in doubt, all of them. */
-export function commandsFor(fences: Fence[], { baseKnown, files }: Pick<Change, 'baseKnown' | 'files'>): string[] {
+function commandsFor(fences: Fence[], { baseKnown, files }: Pick<Change, 'baseKnown' | 'files'>): string[] {
   const paths = files.map(({ path }) => path);
   // Whoever writes `*.py` means it at any depth, and a fence run in vain does less harm than one skipped.
   const atAnyDepth = (glob: string): string => glob.replace(/^(?=\*\.[^/]*$)/, '**/');
