@@ -18,8 +18,8 @@ const MARKER =
   /(?<=^\uFEFF?)[ \t]*(?:<!-- *agent-harness:(start|end) *-->|(#|\/\/) *agent-harness:(start|end)(?: (.*))?)[ \t]*$\r?\n?/gm;
 const FENCE = /^ {0,3}(`{3,}|~{3,})(.*)$/gm;
 
-/** Closed Markdown fences, in which a marker is only an example. */
-function fences(text: string): [number, number][] {
+/** The spans of Markdown fences, in which a marker is only an example, and whether the last is left open. */
+function fences(text: string): { spans: [number, number][]; isOpen: boolean } {
   const spans: [number, number][] = [];
   let open: { index: number; run: string } | undefined;
   for (const { 1: run = '', 2: rest = '', index } of text.matchAll(FENCE)) {
@@ -29,13 +29,17 @@ function fences(text: string): [number, number][] {
       open = undefined;
     }
   }
-  return spans;
+  return { spans, isOpen: open !== undefined };
+}
+
+export function endsInFence(text: string): boolean {
+  return fences(text).isOpen;
 }
 
 function scan(text: string): { blocks: Block[]; stray?: number } {
   const blocks: Block[] = [];
   if (!text.includes('agent-harness:')) return { blocks };
-  const examples = fences(text);
+  const examples = fences(text).spans;
   let open: Omit<Block, 'bodyEnd' | 'end'> | undefined;
   for (const { 0: line, 1: html, 2: sign, 3: edge, 4: label = '', index } of text.matchAll(MARKER)) {
     // Inside a block a fence hides nothing: one that was left open there must not swallow the end marker.

@@ -1,6 +1,7 @@
 import {
   type Block,
   blockBody,
+  endsInFence,
   findBlocks,
   insertBlock,
   removeBlock,
@@ -150,7 +151,8 @@ export function planBlock(file: FileCase<'block'>): Outcome {
   const { name = '', comment, withinBytes = Number.POSITIVE_INFINITY, below } = file.wanted;
   const insert = (text: string, body: string): string => {
     const placed = insertBlock(text, below === undefined ? text.length : offsetBelow(text, below), name, comment, body);
-    return Buffer.byteLength(placed) <= withinBytes ? placed : insertBlock(text, topOffset(text), name, comment, body);
+    const wouldBeRead = Buffer.byteLength(placed) <= withinBytes && !(comment === 'html' && endsInFence(text));
+    return wouldBeRead ? placed : insertBlock(text, topOffset(text), name, comment, body);
   };
   const isMisplaced = (text: string, { start, end }: Block): boolean =>
     Buffer.byteLength(text.slice(0, end)) > withinBytes && text.slice(topOffset(text), start).trim() !== '';

@@ -51,8 +51,10 @@ function retire(draft: Draft, entry: RecordedEntry): void {
   const slot = draft.slots.get(identity(entry));
   if (!slot || entry.theirs) return;
   const isEdited = !sameJson(slot.value, entry.value) && !draft.choice.force;
-  slot.set(isEdited ? withoutOurMembers(entry.value, slot.value) : undefined);
-  if (isEdited) draft.remarks.push({ kind: 'kept', message: `you edited ${describeEntry(entry)}` });
+  const left = isEdited ? withoutOurMembers(entry.value, slot.value) : undefined;
+  slot.set(left);
+  const warning = signature(left) ? `; it still names ${signature(left)}` : '';
+  if (isEdited) draft.remarks.push({ kind: 'kept', message: `you edited ${describeEntry(entry)}${warning}` });
 }
 
 /** Takes out the containers that we made for an entry, once they hold nothing. */

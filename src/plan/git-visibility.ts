@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { nulSeparated, tryGit } from '../base/git.ts';
+import { git, nulSeparated, tryGit } from '../base/git.ts';
 import { HARNESS_DIR } from '../base/layout.ts';
 import { inRepository } from './view.ts';
 import type { Wanted } from './wanted.ts';
@@ -15,10 +15,11 @@ export interface Checkout {
   worktree: string;
 }
 
+/** Undefined outside a repository. Inside one git has to answer, or a personal install would stay in plain sight. */
 export function checkoutOf(root: string): Checkout | undefined {
+  if (!inRepository(root)) return undefined;
   const query = ['rev-parse', '--git-common-dir', '--git-dir', '--show-prefix'];
-  const [common, own, prefix = ''] = (inRepository(root) ? tryGit(root, query)?.split('\n') : undefined) ?? [];
-  if (!common || !own) return undefined;
+  const [common = '', own = '', prefix = ''] = git(root, query).split('\n');
   const isLinked = basename(resolve(root, own, '..')) === 'worktrees';
   return { excludeFile: resolve(root, common, 'info', 'exclude'), prefix, worktree: isLinked ? basename(own) : '' };
 }
@@ -44,7 +45,7 @@ export function exposedPaths(root: string, paths: string[]): Map<string, string>
     const outranksExclude = basename(source) === '.gitignore' && !path.startsWith(`${HARNESS_DIR}/`);
     if (negated && outranksExclude) exposed.set(path, `${source} keeps it from being ignored`);
   }
-  const tracked = tryGit(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths]);
+  const tracked = git(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths]);
   for (const path of nulSeparated(tracked)) exposed.set(path, 'git tracks it');
   return exposed;
 }

@@ -38,10 +38,19 @@ function isOurFile(record: LockRecord | undefined): boolean {
   return record !== undefined && ('hash' in record || 'text' in record || record.created === true);
 }
 
+const LOSSES: Partial<Record<Wanted['kind'], string>> = {
+  block: 'the lines that we add to it',
+  toml: 'the settings that we add to it',
+  entries: 'the hooks and settings that we add to it',
+};
+
 /** Narrows a personal install to what git will not show, and hides the files that it creates. */
-function keepPersonal(view: ProjectView, survey: Survey): { wanted: Wanted[]; leftOut: Finding[] } {
+function keepPersonal(view: ProjectView, survey: Survey): Partial<Survey> & { leftOut: Finding[] } {
   const checkout = checkoutOf(view.root);
-  if (!checkout) return { wanted: survey.wanted, leftOut: [] };
+  if (!checkout) {
+    const message = 'this is no git repository, so nothing is hidden yet. Run again after git init';
+    return { leftOut: [{ path: CONFIG_FILE, kind: 'note', message }] };
+  }
   const exposed = exposedPaths(view.root, [...survey.wanted.map(({ path }) => path), CONFIG_FILE, LOCK_FILE]);
   const shared = [LOCK_FILE, CONFIG_FILE].find((path) => exposed.has(path));
   if (shared) {
@@ -51,14 +60,15 @@ function keepPersonal(view: ProjectView, survey: Survey): { wanted: Wanted[]; le
   const created = wanted
     .map(({ path }) => path)
     .filter((path) => !survey.disk.get(path) || isOurFile(survey.records.get(path)));
-  return {
-    wanted: [excludeBlock(checkout, created), ...wanted],
-    leftOut: [...exposed].map(([path, why]) => ({
-      path,
-      kind: 'note',
-      message: `left out of this personal install, because ${why}`,
-    })),
-  };
+  // A file of ours that has been committed since is the team's, and deleting it would show.
+  const records = new Map([...survey.records].filter(([path, record]) => !(exposed.has(path) && isOurFile(record))));
+  const leftOut = survey.wanted
+    .filter(({ path }) => exposed.has(path))
+    .map(({ path, kind }): Finding => {
+      const message = `left out because ${exposed.get(path)}, so you go without ${LOSSES[kind] ?? 'our version'}`;
+      return { path, kind: 'note', message };
+    });
+  return { wanted: [excludeBlock(checkout, created), ...wanted], records, leftOut };
 }
 
 /** Reads all that planning needs. */

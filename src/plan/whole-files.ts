@@ -2,10 +2,11 @@ import { HANDOFFS_DIR, NOTES_DIR, SPECS_DIR } from '../base/layout.ts';
 import { plainText } from '../base/text-file.ts';
 import { bomOf, withEolOf } from '../formats/lines.ts';
 import { contentHash, exactHash, sameContent } from '../formats/same-content.ts';
-import { conflict, editableText, type FileCase, type Outcome, upgradeText } from './outcome.ts';
+import { conflict, editableText, type FileCase, type Outcome, type Remark, upgradeText } from './outcome.ts';
 
-const DELETED: Outcome['remarks'] = [{ kind: 'deleted', message: 'you deleted it' }];
-const EDITED: Outcome['remarks'] = [{ kind: 'kept', message: 'you have written in it' }];
+const DELETED: Remark[] = [{ kind: 'deleted', message: 'you deleted it' }];
+const YOUR_EDITS: Remark = { kind: 'kept', message: 'your edits' };
+const EDITED: Remark[] = [{ kind: 'kept', message: 'you have written in it' }];
 
 /** Not even `--force` replaces what is in these. */
 const USERS_FOLDERS = [NOTES_DIR, SPECS_DIR, HANDOFFS_DIR];
@@ -44,11 +45,17 @@ export function planManaged(file: FileCase<'managed'>): Outcome {
     if (sameContent(path, bytes.toString(), wanted.text)) return { record };
     return { remarks: [{ kind: 'kept', message: 'your own file has this name; --take-new replaces it with ours' }] };
   }
-  if (last.text === wanted.text) return { record };
+  const remarks = sameContent(path, bytes.toString(), last.text) ? [] : [YOUR_EDITS];
+  if (last.text === wanted.text) return { record, remarks };
 
   const onDisk = editableText(path, bytes);
   const mine = plainText(onDisk);
   const { text, clashes, backup } = upgradeText(file, last.text, mine, wanted.text);
   if (clashes.length > 0) return { record: last, remarks: [conflict(clashes)] };
-  return { after: text === mine ? undefined : bomOf(onDisk) + withEolOf(onDisk, text), record, backup };
+  return {
+    after: text === mine ? undefined : bomOf(onDisk) + withEolOf(onDisk, text),
+    record,
+    backup,
+    remarks: text === wanted.text ? [] : remarks,
+  };
 }

@@ -127,6 +127,12 @@ describe('instruction files', () => {
     expect(blocksIn(read(dir, '.claude/CLAUDE.md'))).toBe(1);
   });
 
+  test('the block stays out of a code fence that the file leaves open', () => {
+    const dir = folder({ 'AGENTS.md': '```sh\nmake\n' });
+    run(dir);
+    expect(read(dir, 'AGENTS.md')).toMatch(/agent-harness:end -->\n\n```sh\nmake\n$/);
+  });
+
   const KIB_32 = 32 * 1024;
   const large = `${'한글 rule'.padEnd(59, '.')}\n`.repeat(504);
   const blockEnd = (dir) => readFileSync(join(dir, 'AGENTS.md')).indexOf('agent-harness:end');

@@ -152,6 +152,16 @@ describe('--local', () => {
     expect(status(dir)).toBe('');
   });
 
+  test('leaves alone a file of ours that has been committed since', () => {
+    const dir = repository();
+    run(dir, ['--local']);
+    git(dir, 'add', '--force', REVIEWER);
+    git(dir, 'commit', '-qm', 'share the reviewer');
+    run(dir);
+    run(dir, ['remove']);
+    expect(status(dir)).toBe('');
+  });
+
   test('works in a subfolder and in a linked worktree, each on its own', () => {
     const dir = repository({ 'apps/[my] shop/index.js': '' });
     const [app, worktree] = [join(dir, 'apps', '[my] shop'), folder({}, 'feature')];

@@ -70,6 +70,12 @@ describe('a re-run', () => {
     expect(tree(dir)).toEqual(whole);
   });
 
+  test('keeps and reports an edited file of ours', () => {
+    const dir = project();
+    edit(dir, PROTOCOL, (text) => `${text}My rule.\n`);
+    expect(run(dir, ['--check'])).toMatchObject({ changes: [], kept: [{ path: PROTOCOL }] });
+  });
+
   test('backs up a generated file that was edited before it replaces it', () => {
     const dir = project();
     edit(dir, '.agent-harness/hook.cjs', (text) => `${text}// mine\n`);
