@@ -74,7 +74,7 @@ export async function planInstall(root: string, request: Request = {}): Promise<
   const lock = readLock(root);
   const settled = settleAnswers(view, readBytes(join(root, CONFIG_FILE)), request.answers ?? {});
   const { config, detection, configText } = settled;
-  const { files, notices, ...advice } = await wantedFiles({ config, detection, view }, request.force);
+  const { files, notices, ...advice } = await wantedFiles({ config, detection, view }, request);
   const survey = surveyProject(view, lock, files, config.local);
   const plan = planUpgrade(survey, configText, chooser(view, request, survey.wanted));
   plan.findings.push(...survey.leftOut);

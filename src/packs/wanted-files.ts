@@ -46,7 +46,7 @@ function firstTry({ config }: Setup): string {
 /** Everything that an install wants but the config and the lock. */
 export async function wantedFiles(
   input: Pick<Setup, 'config' | 'detection' | 'view'>,
-  replacesProfile = false,
+  { force, takeNew }: { force?: boolean; takeNew?: string[] } = {},
 ): Promise<WantedFiles> {
   const { config, detection } = input;
   const presets = [...new Set(detection.stacks.map(({ id }) => presetById(id)))];
@@ -91,8 +91,8 @@ export async function wantedFiles(
     notices: [
       ...all('notices'),
       ...wants.flatMap((wanted) => wanted.notices ?? []),
-      ...adoptionNotices(setup),
-      ...(replacesProfile ? [] : profileDrift(setup)),
+      ...adoptionNotices(setup, force || Boolean(takeNew?.length)),
+      ...(force ? [] : profileDrift(setup)),
     ],
     userSteps: wants.flatMap((wanted) => wanted.userSteps ?? []),
     firstTry: firstTry(setup),
