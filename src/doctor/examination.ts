@@ -4,6 +4,7 @@ import type { ClientId } from '../base/names.ts';
 import type { Config } from '../config/schema.ts';
 import type { ProjectView, Wanted } from '../plan/wanted.ts';
 import type { Finding } from './finding.ts';
+import type { Wire } from './wiring.ts';
 
 /** What every check may look at. */
 export interface Examination {
@@ -34,6 +35,8 @@ export interface ClientDoctor {
   loadedText(exam: Examination): LoadedText[];
   /** What the client calls its shell tool. */
   shellTool: string;
+  /** The hooks that a plugin of ours starts, for a client with no hook entries. */
+  pluginWires?(root: string): Wire[];
 }
 
 /** Claude Code and Codex record trust for a repository's main checkout, also from a subfolder or a linked worktree. */

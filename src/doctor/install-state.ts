@@ -21,13 +21,13 @@ export function installState({ changes, findings }: Plan, lock: Lock): Finding[]
   return [
     ...missing.map(({ path }) => error('The file is missing.', RERUN, { file: path })),
     ...altered.map(({ path }) => error('The script is not the one that was installed.', RERUN, { file: path })),
-    ...findings.flatMap(({ kind, path: file }) => {
+    ...findings.flatMap(({ kind, path: file, message }) => {
       if (kind === 'conflict') {
         const fix = `Run ${INSTALLER} to see both sides, then add --keep-mine ${file} or --take-new ${file}`;
         return [error('Your edit and the new template conflict.', fix, { file })];
       }
       const fix = `If that was not meant, run: ${INSTALLER} --restore ${file}`;
-      return kind === 'deleted' ? [notice('Something that we installed here was deleted.', fix, { file })] : [];
+      return kind === 'deleted' ? [notice(`Not installed: ${message}.`, fix, { file })] : [];
     }),
     ...(pending.length > 0 && missing.length + altered.length === 0
       ? [notice(`${cause}: a re-run would change ${listed(pending.map(({ path }) => path))}.`, RERUN)]

@@ -1,16 +1,23 @@
 import { CLIENT_NAMES, type ClientId } from '../base/names.ts';
 import { sameJson } from '../formats/json-value.ts';
+import { findProgram } from '../runtime/process/program.ts';
 import type { ClientDoctor, Examination } from './examination.ts';
 import { error, type Finding, INSTALLER, notice } from './finding.ts';
 import { settingsOf } from './settings-file.ts';
-import { pluginWires, type Trial, trialFault, withStandIn } from './trial-runs.ts';
-import { folderOf, labelOf, ourScript, type Wire, wantedWires, wiresIn } from './wiring.ts';
+import { type Trial, trialFault, withStandIn } from './trial-runs.ts';
+import { folderOf, isOurs, labelOf, ourScript, type Wire, wantedWires, wiresIn } from './wiring.ts';
 
 export interface TrialResult {
   client: ClientId;
   /** Such as "PreToolUse hook". */
   name: string;
   passed: boolean;
+}
+
+interface Place {
+  client: ClientDoctor;
+  file: string;
+  env: NodeJS.ProcessEnv;
 }
 
 function matches(matcher: string | undefined, tool: string): boolean {
@@ -21,29 +28,43 @@ function matches(matcher: string | undefined, tool: string): boolean {
   }
 }
 
-/** Why a wire that the install wants cannot be tried. Only a command that is exactly ours is ever run. */
-function obstacle(wanted: Wire, present: Wire[], client: ClientDoctor, file: string): Finding | undefined {
+/** Why a wire of ours cannot be tried, given those that stand in its place. Only our exact command is ever run. */
+function obstacle(wanted: Wire, inPlace: Wire[], { client, file, env }: Place): Finding | undefined {
   const label = labelOf(wanted);
-  const restore = `Run: ${INSTALLER} --restore ${file}`;
-  const inPlace = present.filter(({ role, name }) => role === wanted.role && name === wanted.name);
+  const restore = `${INSTALLER} --restore ${file}`;
   const found = inPlace.find(({ command, args }) => command === wanted.command && sameJson(args, wanted.args));
   if (found) {
     if (!wanted.matcher || matches(found.matcher, client.shellTool)) return undefined;
     const message = `Our ${label} no longer matches ${client.shellTool}, so commands go unguarded.`;
     return error(message, `Set its matcher to "${wanted.matcher}".`, { file });
   }
-  if (inPlace.some((wire) => ourScript(wire) === ourScript(wanted))) {
-    const message = `Our ${label} has another command than this version writes, so it was not tried.`;
-    return notice(message, `Run ${INSTALLER} to upgrade. If you changed it, delete it and run: ${restore.slice(5)}`, {
-      file,
-    });
+  const edited = inPlace.find((wire) => ourScript(wire) === ourScript(wanted));
+  if (edited) {
+    const fix = `Run ${INSTALLER} to upgrade. If you changed it, delete it and run: ${restore}`;
+    const program = edited.args ? edited.command : /^[\w.-]+(?= )/.exec(edited.command)?.[0];
+    return program && !findProgram(program, env)
+      ? error(`Our ${label} starts ${program}, which is not found.`, fix, { file })
+      : notice(`Our ${label} has another command than this version writes, so it was not tried.`, fix, { file });
   }
   if (wanted.role !== 'hook' && inPlace.length > 0) {
-    return notice(`Your own ${label} is used, and ours is not.`, `To use ours, delete yours and run ${INSTALLER}.`, {
-      file,
-    });
+    const fix = `To use ours, delete yours and run: ${restore}`;
+    return notice(`Your own ${label} is used, and ours is not.`, fix, { file });
   }
-  return error(`Our ${label} is not there, so ${CLIENT_NAMES[client.id]} never runs it.`, restore, { file });
+  return error(`Our ${label} is not there, so ${CLIENT_NAMES[client.id]} never runs it.`, `Run: ${restore}`, { file });
+}
+
+function planTrials({ view, wanted, env }: Examination, client: ClientDoctor, file: string): (Trial | Finding)[] {
+  const present = wiresIn(settingsOf(view, file));
+  const ours = wanted.filter(({ path }) => path === view.realPath(file)).flatMap(wantedWires).filter(isOurs);
+  const dir = folderOf(file);
+  return ours.flatMap((wire, index): (Trial | Finding)[] => {
+    const inPlace = present.filter(({ role, name }) => role === wire.role && name === wire.name);
+    const finding = obstacle(wire, inPlace, { client, file, env });
+    if (finding) return [finding];
+    // An app folder's settings differ from the root's only in the path to the script, which one event proves.
+    // A missing script is reported once, with the state of the install.
+    return (dir === '.' || index === 0) && view.exists(ourScript(wire) as string) ? [{ client, wire, dir }] : [];
+  });
 }
 
 /** Checks that each hook, server and status line of ours is wired, and tries those that are. */
@@ -51,25 +72,13 @@ export async function tryOurWiring(
   exam: Examination,
   clients: ClientDoctor[],
 ): Promise<{ findings: Finding[]; trials: TrialResult[] }> {
-  const { view, wanted } = exam;
-  const findings: Finding[] = [];
-  const planned: Trial[] = [];
-  for (const client of clients) {
-    const files = client.settingsFiles(exam);
-    for (const file of wanted.filter(({ path }) => files.includes(path))) {
-      const present = wiresIn(settingsOf(view, file.path));
-      for (const wire of wantedWires(file).filter(ourScript)) {
-        const finding = obstacle(wire, present, client, file.path);
-        if (finding) findings.push(finding);
-        // A missing script is reported once, with the state of the install.
-        else if (view.exists(ourScript(wire) as string)) planned.push({ client, wire, dir: folderOf(file.path) });
-      }
-    }
-    if (client.id === 'opencode') planned.push(...pluginWires(view.root).map((wire) => ({ client, wire, dir: '.' })));
-  }
-
-  // The app folders' settings differ from the root's only in the path to the script, which one event proves.
-  const chosen = planned.filter((trial) => trial.dir === '.' || planned.find(({ dir }) => dir === trial.dir) === trial);
+  const { view } = exam;
+  const planned = clients.flatMap((client) => [
+    ...(client.pluginWires?.(view.root) ?? []).map((wire) => ({ client, wire, dir: '.' })),
+    ...client.settingsFiles(exam).flatMap((file) => planTrials(exam, client, file)),
+  ]);
+  const findings = planned.filter((step) => 'level' in step);
+  const chosen = planned.filter((step) => 'wire' in step);
   const trials: TrialResult[] = [];
   const failed = new Map<string, string[]>();
   await withStandIn(view.root, async (standIn) => {

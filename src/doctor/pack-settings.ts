@@ -1,6 +1,7 @@
 // Settings of ours that switch a feature off, or name a program that this machine lacks.
 import { join } from 'node:path';
 import { CONFIG_FILE } from '../base/layout.ts';
+import { CLIENT_IDS } from '../base/names.ts';
 import type { Detection } from '../detect/detection.ts';
 import { allRoutings } from '../runtime/delegate/routes.ts';
 import { findProgram } from '../runtime/process/program.ts';
@@ -17,18 +18,23 @@ export function switchedOff({ config }: Examination): Finding[] {
   ];
 }
 
-/** A built-in category lists every client that could serve, so only one that is left with no route is worth a word. */
+/** A built-in category lists every client that could serve, so it matters only once none of them is there. */
 export function absentRoutes({ config, view, env }: Examination): Finding[] {
   if (!config.packs.includes('routing')) return [];
-  return allRoutings({ root: view.root, config }).flatMap(({ category, routes }) => {
-    const clients = [...new Set(routes.map(({ client }) => client))];
-    const absent = clients.filter((client) => !findProgram(client, env));
-    const fix = `Install ${absent.join(' or ')}, or change routing.categories.${category}.routes in ${CONFIG_FILE}.`;
-    if (absent.length === clients.length) return [notice(`The category "${category}" has no installed client.`, fix)];
-    const isChosen = config.routing.categories[category]?.routes !== undefined;
-    const message = `The category "${category}" names ${absent.join(' and ')}, not installed here, so it falls back.`;
-    return isChosen && absent.length > 0 ? [notice(message, fix)] : [];
-  });
+  const installed = CLIENT_IDS.filter((client) => findProgram(client, env));
+  const routings = allRoutings({ root: view.root, config });
+  const fix = `Install the client, or change the routes under routing.categories in ${CONFIG_FILE}.`;
+  const stranded = routings.filter(({ routes }) => !routes.some(({ client }) => installed.includes(client)));
+  const chosen = routings.filter(({ category }) => config.routing.categories[category]?.routes);
+  return [
+    ...chosen.flatMap(({ category, routes }) => {
+      const absent = [...new Set(routes.map(({ client }) => client))].filter((client) => !installed.includes(client));
+      return absent.map((client) => notice(`The category "${category}" names ${client}, which is not installed.`, fix));
+    }),
+    ...(stranded.length > 0
+      ? [notice(`No installed client can take ${stranded.map(({ category }) => category).join(', ')}.`, fix)]
+      : []),
+  ];
 }
 
 export function absentFixers({ config, view }: Examination, { stacks }: Detection): Finding[] {

@@ -3,7 +3,6 @@ import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   CONFIG_FILE,
-  HOOK_FILE,
   LOG_FILE,
   NOTES_DIR,
   POLICY_FILE,
@@ -119,13 +118,6 @@ export async function trialFault(exam: Examination, trial: Trial, standIn: strin
 }
 
 /** Node prints the offending source line before the error. */
-export function causeIn(stderr: string): string {
+function causeIn(stderr: string): string {
   return (/^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr.trim().split('\n')[0] ?? '').slice(0, 200);
-}
-
-/** OpenCode has no hook entries: our plugin starts the hook. */
-export function pluginWires(root: string): Wire[] {
-  const { start, 'before-tool': before, 'after-tool': after } = EVENT_NAMES.opencode;
-  const args = [join(root, HOOK_FILE), 'opencode'];
-  return [start, before, after].map((name = '') => ({ role: 'hook', name, command: 'node', args }));
 }

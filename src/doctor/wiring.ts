@@ -1,11 +1,13 @@
 // The commands that a settings file makes a client run: hooks, MCP servers and the status line.
 import { posix } from 'node:path';
 import { HARNESS_DIR } from '../base/layout.ts';
+import { CLIENT_IDS } from '../base/names.ts';
+import { rootFinder, rootScript } from '../clients/hook-command.ts';
 import { type JsonObject, valueAt } from '../formats/json-value.ts';
 import type { ProjectView, Wanted } from '../plan/wanted.ts';
 import { parseShell } from '../shell/parse.ts';
 import { programName } from '../shell/wrappers.ts';
-import { type Finding, notice } from './finding.ts';
+import { error, type Finding, notice } from './finding.ts';
 import { entriesAt, itemsAt, settingsOf } from './settings-file.ts';
 
 export interface Wire {
@@ -57,7 +59,7 @@ export function wantedWires(file: Wanted): Wire[] {
   return wiresIn(settings);
 }
 
-export function lineOf({ command, args = [] }: Wire): string {
+function lineOf({ command, args = [] }: Wire): string {
   return [command, ...args].join(' ');
 }
 
@@ -69,6 +71,16 @@ export function labelOf({ role, name }: Wire): string {
 export function ourScript(wire: Wire): string | undefined {
   const name = /\.agent-harness\/([\w-]+\.cjs)/.exec(lineOf(wire))?.[1];
   return name && `${HARNESS_DIR}/${name}`;
+}
+
+/** Whether the command is just as the installer writes it. A team's template may start our scripts in its own way. */
+export function isOurs(wire: Wire): boolean {
+  const script = ourScript(wire);
+  if (!script) return false;
+  const line = lineOf(wire)
+    .replace(new RegExp(` (?:${CLIENT_IDS.join('|')})$`), '')
+    .replace(/\}(?:\/\.\.)+\//, '}/');
+  return [rootFinder(script), `node -e ${rootScript(script)}`, `node \${CLAUDE_PROJECT_DIR}/${script}`].includes(line);
 }
 
 /** The folder that a client starts in when it loads this settings file. */
@@ -83,7 +95,7 @@ const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|pl|php|sh|bash|ps1)$/;
 /** The project's scripts that the user's own wires in `file` start, as far as their text tells. */
 export function scriptsOf(view: ProjectView, file: string): { wire: Wire; script: string }[] {
   return wiresIn(settingsOf(view, file))
-    .filter((wire) => !ourScript(wire))
+    .filter((wire) => !isOurs(wire))
     .flatMap((wire) => {
       const commands = wire.args
         ? [[wire.command, ...wire.args]]
@@ -103,9 +115,9 @@ export function scriptsOf(view: ProjectView, file: string): { wire: Wire; script
 export function missingScripts(view: ProjectView, file: string): Finding[] {
   return scriptsOf(view, file)
     .filter(({ script }) => !view.exists(script))
-    .map(({ wire, script }) =>
-      notice(`The ${labelOf(wire)} runs ${script}, which is missing.`, 'Restore the script, or delete that entry.', {
-        file,
-      }),
-    );
+    .map(({ wire, script }) => {
+      const report = ourScript(wire) ? error : notice;
+      const message = `The ${labelOf(wire)} runs ${script}, which is missing.`;
+      return report(message, 'Restore the script, or correct or delete that entry.', { file });
+    });
 }

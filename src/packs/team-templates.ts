@@ -1,14 +1,16 @@
-import Handlebars from 'handlebars';
 import { AGREEMENT_FILE, CONFIG_FILE, LOCAL_DIR, LOCK_FILE } from '../base/layout.ts';
-import { messageOf, Refusal } from '../base/refusal.ts';
+import { Refusal } from '../base/refusal.ts';
 import { inFile } from '../plan/plan.ts';
-import type { Wanted } from '../plan/wanted.ts';
+import type { ProjectView, Wanted } from '../plan/wanted.ts';
 import type { Setup } from './pack.ts';
-import { HELPERS } from './render.ts';
+import { renderTeamTemplate } from './template-text.ts';
+import { AGENTS_MD } from '../clients/instructions.ts';
+import { withoutBlock } from '../formats/block.ts';
 import { withTeamEntries, withTeamTables } from './template-entries.ts';
 import { readTemplateFolder, type TemplateFile } from './template-folder.ts';
 
 const SUFFIX = '.hbs';
+const CLAUDE_MD = 'CLAUDE.md';
 const SKILL_DIRS = ['.agents/skills/', '.claude/skills/'];
 
 /** Files that users write in too. They are shared even where this install wants nothing of its own in them. */
@@ -28,7 +30,7 @@ export function withTeamTemplates(files: Wanted[], setup: Setup, variables: obje
   const { config, view } = setup;
   const all = readTemplateFolder(view.root, config.templates);
   const textOf = ({ name, source }: TemplateFile, ours: string): string =>
-    name.endsWith(SUFFIX) ? render(source, { ...variables, builtIn: ours.trimEnd() }, pathOf(name)) : source;
+    name.endsWith(SUFFIX) ? renderTeamTemplate(source, { ...variables, builtIn: ours.trimEnd() }, pathOf(name)) : source;
   const pathOf = (name: string): string => `${config.templates}/${name}`;
   const agreement = all.find(({ name }) => targetOf(name) === AGREEMENT_FILE);
   const templates = all.filter((template) => template !== agreement);
@@ -51,7 +53,7 @@ export function withTeamTemplates(files: Wanted[], setup: Setup, variables: obje
       checkTarget(realPath, file, config.templates);
       const ours = builtIn.get(realPath) ?? blankFile(path);
       const text = textOf(template, 'text' in ours ? ours.text : '');
-      const laid = laidOver(ours, text, file);
+      const laid = laidOver(ours, path === CLAUDE_MD && hidesAgentsMd(view) ? `@${AGENTS_MD}\n\n${text}` : text, file);
       if (text.trim()) result.set(realPath, laid);
       else if ('text' in ours) result.delete(realPath);
     }
@@ -73,6 +75,12 @@ function swapped(file: Wanted, ours: string, theirs: string): Wanted {
     return { table, values: typeof text === 'string' ? { ...values, developer_instructions: swap(text) } : values };
   });
   return { ...file, tables };
+}
+
+/** Claude Code reads the project's AGENTS.md only while there is no CLAUDE.md, so one that we create must import it. */
+function hidesAgentsMd(view: ProjectView): boolean {
+  const hasOwnText = (path: string): boolean => withoutBlock(view.read(path) ?? '').trim() !== '';
+  return hasOwnText(AGENTS_MD) && !hasOwnText(CLAUDE_MD);
 }
 
 /** No one skills folder serves every client, so a skill goes to each folder that ours go to. */
@@ -113,27 +121,4 @@ function laidOver(ours: Wanted, text: string, file: string): Wanted {
   }
   if (ours.kind === 'toml') return { ...ours, tables: inFile(file, () => withTeamTables(ours.tables, text)) };
   return { ...ours, text: text.endsWith('\n') ? text : `${text}\n` };
-}
-
-function render(source: string, context: object, file: string): string {
-  // `${{ x }}` is a GitHub Actions expression, not a variable of ours.
-  const escaped = source.replace(/\$\{\{/g, '$\\{{');
-  try {
-    return Handlebars.compile(escaped, { noEscape: true, strict: true, preventIndent: true })(context, {
-      helpers: HELPERS,
-    });
-  } catch (error) {
-    throw new Refusal(describeFault(error as Error, file));
-  }
-}
-
-function describeFault(error: Error & { lineNumber?: number }, file: string): string {
-  const lines = messageOf(error).split('\n');
-  const line = error.lineNumber ?? /on line (\d+)/.exec(lines[0] as string)?.[1];
-  const where = line ? `${file}:${line}` : file;
-  const unknown = /^"(.+?)" not defined/.exec(lines[0] as string)?.[1];
-  if (unknown)
-    return `${where}: there is no variable or helper "${unknown}". Correct it, or write \\{{ for plain braces.`;
-  const cause = (lines[0]?.startsWith('Parse error') ? lines.at(-1) : lines[0])?.replace(/ - \d+:\d+$/, '');
-  return `${where}: the template cannot be rendered (${cause}). Correct it.`;
 }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { CLIENT_IDS } from '../../src/base/names.ts';
@@ -130,6 +130,17 @@ describe('errors', () => {
     expect(doctor(dir).code).toBe(0);
   });
 
+  test('hooks whose program or path was edited to one that does not exist', () => {
+    const dir = copyOf(plain);
+    editJson(dir, SETTINGS, ({ hooks }) => {
+      hooks.Stop[0].hooks[0].command = 'no-such-node';
+      hooks.PreToolUse[0].hooks[0].args[0] = 'tools/.agent-harness/hook.cjs';
+    });
+    const { errors } = doctor(dir);
+    expect(errors).toContain('Stop hook starts no-such-node');
+    expect(errors).toContain('runs tools/.agent-harness/hook.cjs, which is missing');
+  });
+
   test('a guard that no longer matches the shell', () => {
     const dir = copyOf(plain);
     editJson(dir, SETTINGS, ({ hooks }) => Object.assign(hooks.PreToolUse[0], { matcher: 'Edit' }));
@@ -220,4 +231,15 @@ test('always-loaded text counts imports and plain rules, but no comments and no 
   });
   expect(bytes(dir) - bytes(plain)).toBe('@../../docs/more.md'.length + 1000);
   expect(installer(plain, ['doctor']).stdout).toMatch(/Claude Code: \d+ bytes[\s\S]*The install works/);
+});
+
+test('hooks are tried in a personal install, and where .claude is a link', () => {
+  const linked = folder({ 'config/claude/settings.json': {} }, 'shop & 가게');
+  symlinkSync('config/claude', join(linked, '.claude'));
+  installer(linked, ['--yes']);
+  for (const dir of [linked, installed({ [SETTINGS]: {} }, ['--local'])]) {
+    const { code, trials } = doctor(dir);
+    expect(trials).toContainEqual({ client: 'claude', name: 'PreToolUse hook', passed: true });
+    expect(code).toBe(0);
+  }
 });

@@ -25,6 +25,7 @@ describe("a team's templates", () => {
         '.claude/settings.json.hbs': '{ "env": { "APP": {{json name}} }, "permissions": { "deny": ["Bash(rm *)"] } }',
         '.codex/config.toml.hbs': 'model_reasoning_effort = "high"\n',
         '.github/workflows/gate.yml.hbs': 'run: {{harness}} gate --ref ${{ github.sha }} && echo \\{{done}}\n',
+        'docs/facts.json.hbs': '[{{json agents}}{{#each stacks}}, {{json id}}, {{json ../harness}}{{/each}}]',
         'docs/plain.md': 'Stays {{as}} typed.\n',
         'README.md': 'About these templates.\n',
         '.git/HEAD': 'ref: refs/heads/main\n',
@@ -36,6 +37,7 @@ describe("a team's templates", () => {
 
   test('add files, rendered with the variables and without escaping', () => {
     expect(read(dir, '.claude/rules/team.md')).toBe('# R&D "x" {{y}}\n- npm test\n');
+    expect(readJson(dir, 'docs/facts.json')).toEqual([{ claude: true, codex: true, gemini: false, opencode: false }, 'node', 'node .agent-harness/harness.cjs']);
   });
 
   test('replace ours, which keep their kind', () => {
@@ -93,6 +95,21 @@ test('the folder is remembered, may lie outside the project, and its changes mer
   expect(existsSync(join(dir, '.claude/rules/old.md'))).toBe(false);
 });
 
+test("a CLAUDE.md from a template keeps the project's AGENTS.md loaded", () => {
+  const dir = project({ 'CLAUDE.md.hbs': 'For Claude Code.\n' }, { 'AGENTS.md': 'Keep prices in cents.\n' });
+  install(dir);
+  expect(read(dir, 'CLAUDE.md')).toContain('@AGENTS.md\n\nFor Claude Code.\n');
+  expect(installer(dir, ['--check'])).toMatchObject({ code: 0 });
+});
+
+test("doctor does not run a team's hook, even one that starts our runtime", () => {
+  const hooks = [{ type: 'command', command: '{{harness}} status > ran-by-doctor' }];
+  const dir = project({ '.claude/settings.json.hbs': { hooks: { Stop: [{ hooks }] } } });
+  install(dir);
+  expect(installer(dir, ['doctor'])).toMatchObject({ code: 0 });
+  expect(existsSync(join(dir, 'ran-by-doctor'))).toBe(false);
+});
+
 describe('refused with nothing written', () => {
   function expectRefusal(dir, message) {
     const before = tree(dir);
@@ -107,6 +124,8 @@ describe('refused with nothing written', () => {
     ['a.md.hbs', 'One\nTwo {{name\n', /team\/a\.md\.hbs:2: /],
     ['a.md.hbs', 'One\n\n{{nmae}}\n', /team\/a\.md\.hbs:3: .*"nmae"/],
     ['.claude/settings.json.hbs', '{\n  "a": {{name}} }\n', /team\/\.claude\/settings\.json\.hbs:2: /],
+    ['a.md.hbs', 'One\n{{#if agents.gemnii}}x{{/if}}\n', /team\/a\.md\.hbs:2: .*"gemnii"/],
+    ['a.md.hbs', 'One\n{{> header}}\n', /team\/a\.md\.hbs:2: .*"header"/],
     ['logo.png', Buffer.from([0x89, 0xff, 0]), /team\/logo\.png is not UTF-8/],
     ['.git/hooks/pre-commit.hbs', 'x', /git's own/],
     ['.GIT./config', 'x', /git's own/],

@@ -1,3 +1,6 @@
+import { join } from 'node:path';
+import { HOOK_FILE } from '../../base/layout.ts';
+import { EVENT_NAMES } from '../hook-events.ts';
 import type { ClientDoctor } from '../../doctor/examination.ts';
 import { error } from '../../doctor/finding.ts';
 import { descriptionsIn, filesUnder, frontmatterField, sizesOf } from '../../doctor/instruction-files.ts';
@@ -9,6 +12,12 @@ export const opencodeDoctor: ClientDoctor = {
   id: 'opencode',
   shellTool: 'bash',
   settingsFiles: () => OPENCODE_CONFIGS,
+
+  pluginWires(root) {
+    const { start, 'before-tool': before, 'after-tool': after } = EVENT_NAMES.opencode;
+    const args = [join(root, HOOK_FILE), 'opencode'];
+    return [start, before, after].map((name = '') => ({ role: 'hook', name, command: 'node', args }));
+  },
 
   faults({ view }) {
     const agents = ['agent', 'agents'].flatMap((dir) => filesUnder(view, `.opencode/${dir}`, /\.md$/));
