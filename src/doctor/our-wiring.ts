@@ -55,7 +55,10 @@ function obstacle(wanted: Wire, inPlace: Wire[], { client, file, env }: Place): 
 
 function planTrials({ view, wanted, env }: Examination, client: ClientDoctor, file: string): (Trial | Finding)[] {
   const present = wiresIn(settingsOf(view, file));
-  const ours = wanted.filter(({ path }) => path === view.realPath(file)).flatMap(wantedWires).filter(isOurs);
+  const ours = wanted
+    .filter(({ path }) => path === view.realPath(file))
+    .flatMap(wantedWires)
+    .filter(isOurs);
   const dir = folderOf(file);
   return ours.flatMap((wire, index): (Trial | Finding)[] => {
     const inPlace = present.filter(({ role, name }) => role === wire.role && name === wire.name);

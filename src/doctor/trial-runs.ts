@@ -1,14 +1,7 @@
 // Starts our hooks, MCP server and status line as their clients would, and judges the replies.
 import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  CONFIG_FILE,
-  LOG_FILE,
-  NOTES_DIR,
-  POLICY_FILE,
-  PROFILE_FILE,
-  RUNTIME_FILE,
-} from '../base/layout.ts';
+import { CONFIG_FILE, LOG_FILE, NOTES_DIR, POLICY_FILE, PROFILE_FILE, RUNTIME_FILE } from '../base/layout.ts';
 import { secretFiles, secretMatcher } from '../base/secret-files.ts';
 import { EVENT_NAMES } from '../clients/hook-events.ts';
 import { runChild } from '../runtime/process/child.ts';

@@ -1,13 +1,13 @@
 import { AGREEMENT_FILE, CONFIG_FILE, LOCAL_DIR, LOCK_FILE } from '../base/layout.ts';
 import { Refusal } from '../base/refusal.ts';
+import { AGENTS_MD } from '../clients/instructions.ts';
+import { withoutBlock } from '../formats/block.ts';
 import { inFile } from '../plan/plan.ts';
 import type { ProjectView, Wanted } from '../plan/wanted.ts';
 import type { Setup } from './pack.ts';
-import { renderTeamTemplate } from './template-text.ts';
-import { AGENTS_MD } from '../clients/instructions.ts';
-import { withoutBlock } from '../formats/block.ts';
 import { withTeamEntries, withTeamTables } from './template-entries.ts';
 import { readTemplateFolder, type TemplateFile } from './template-folder.ts';
+import { renderTeamTemplate } from './template-text.ts';
 
 const SUFFIX = '.hbs';
 const CLAUDE_MD = 'CLAUDE.md';
@@ -30,7 +30,9 @@ export function withTeamTemplates(files: Wanted[], setup: Setup, variables: obje
   const { config, view } = setup;
   const all = readTemplateFolder(view.root, config.templates);
   const textOf = ({ name, source }: TemplateFile, ours: string): string =>
-    name.endsWith(SUFFIX) ? renderTeamTemplate(source, { ...variables, builtIn: ours.trimEnd() }, pathOf(name)) : source;
+    name.endsWith(SUFFIX)
+      ? renderTeamTemplate(source, { ...variables, builtIn: ours.trimEnd() }, pathOf(name))
+      : source;
   const pathOf = (name: string): string => `${config.templates}/${name}`;
   const agreement = all.find(({ name }) => targetOf(name) === AGREEMENT_FILE);
   const templates = all.filter((template) => template !== agreement);

@@ -37,7 +37,11 @@ describe("a team's templates", () => {
 
   test('add files, rendered with the variables and without escaping', () => {
     expect(read(dir, '.claude/rules/team.md')).toBe('# R&D "x" {{y}}\n- npm test\n');
-    expect(readJson(dir, 'docs/facts.json')).toEqual([{ claude: true, codex: true, gemini: false, opencode: false }, 'node', 'node .agent-harness/harness.cjs']);
+    expect(readJson(dir, 'docs/facts.json')).toEqual([
+      { claude: true, codex: true, gemini: false, opencode: false },
+      'node',
+      'node .agent-harness/harness.cjs',
+    ]);
   });
 
   test('replace ours, which keep their kind', () => {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { HOOK_FILE } from '../../base/layout.ts';
-import { EVENT_NAMES } from '../hook-events.ts';
 import type { ClientDoctor } from '../../doctor/examination.ts';
 import { error } from '../../doctor/finding.ts';
 import { descriptionsIn, filesUnder, frontmatterField, sizesOf } from '../../doctor/instruction-files.ts';
 import { itemsAt, settingsOf } from '../../doctor/settings-file.ts';
+import { EVENT_NAMES } from '../hook-events.ts';
 import { AGENTS_MD } from '../instructions.ts';
 import { OPENCODE_CONFIGS } from './files.ts';
 
@@ -14,9 +14,8 @@ export const opencodeDoctor: ClientDoctor = {
   settingsFiles: () => OPENCODE_CONFIGS,
 
   pluginWires(root) {
-    const { start, 'before-tool': before, 'after-tool': after } = EVENT_NAMES.opencode;
     const args = [join(root, HOOK_FILE), 'opencode'];
-    return [start, before, after].map((name = '') => ({ role: 'hook', name, command: 'node', args }));
+    return Object.values(EVENT_NAMES.opencode).map((name) => ({ role: 'hook', name, command: 'node', args }));
   },
 
   faults({ view }) {
