@@ -31,11 +31,11 @@ function ownPackages(tree: Tree): Package[] {
   return [...new Set([...surveyed, ...members])]
     .filter((dir) => !isBesideTheProduct(dir) && !isStray(dir))
     .flatMap((dir) => packageAt(tree, dir) ?? [])
-    .filter((own) => own.dir === '.' || !isDocsSite(own));
+    .filter((own) => /^(?:\.|apps\/web)$/.test(own.dir) || !isDocsSite(own));
 }
 
 function isDocsSite(own: Package): boolean {
-  return own.dir !== 'apps/web' && dependencyNames(own).some((name) => DOCS_SITE.test(name)) && !isPublished(own);
+  return dependencyNames(own).some((name) => DOCS_SITE.test(name)) && !isPublished(own);
 }
 
 function hasAny({ manifest }: Package, keys: string): boolean {
@@ -43,38 +43,49 @@ function hasAny({ manifest }: Package, keys: string): boolean {
 }
 
 function isPublished(own: Package): boolean {
-  return !field(own.manifest, 'private') && hasAny(own, 'exports files types typings module');
+  const isInternal = field(own.manifest, 'private') || field(own.manifest, 'version') === '0.0.0';
+  return !isInternal && hasAny(own, 'exports files types typings') && !hasAny(own, 'productName');
 }
 
-function describe(tree: Tree, own: Package): Omit<Component, 'checks'> {
+function startScriptOf({ scripts }: Package): string | undefined {
+  return ['dev', 'start', 'serve', 'preview'].find(
+    (name) => scripts.has(name) && !ONLY_COMPILES.test(scripts.get(name) ?? ''),
+  );
+}
+
+/** The names under `key`, less those that it only adapts to, and a framework that this repository itself builds. */
+function builtOn({ manifest }: Package, key: string): string[] {
+  const peers = keysAt(manifest, 'peerDependencies');
+  return keysAt(manifest, key).filter(
+    (name) => !peers.includes(name) && !/^(?:workspace|link):/.test(stringAt(manifest, key, name) ?? ''),
+  );
+}
+
+/** `usedNames` holds the dependencies of all the project's packages. */
+function describe(tree: Tree, own: Package, usedNames: Set<string>): Omit<Component, 'checks'> {
   const { dir, file, manifest, name, scripts } = own;
   const published = isPublished(own);
-  const startScript = ['dev', 'start', 'serve', 'preview'].find(
-    (key) => scripts.has(key) && !ONLY_COMPILES.test(scripts.get(key) ?? ''),
-  );
+  const startScript = startScriptOf(own);
+  // `npm init` gives every package a `main`, so that alone says nothing.
   const isImported =
-    hasAny(own, 'exports types typings module') ||
     published ||
-    (hasAny(own, 'main') && (hasAny(own, 'bin') || workspaceAround(tree, dir) !== undefined));
-  const isLibrary = isImported && !startScript;
-
-  const peers = keysAt(manifest, 'peerDependencies');
-  // The repository of a framework depends on its own package.
-  const isOwn = (key: string, entry: string): boolean =>
-    /^(?:workspace|link):/.test(stringAt(manifest, key, entry) ?? '');
-  const listed = (key: string): string[] =>
-    isLibrary ? [] : keysAt(manifest, key).filter((entry) => !peers.includes(entry) && !isOwn(key, entry));
-  const development = published ? [] : listed('devDependencies');
+    hasAny(own, 'exports types typings') ||
+    (hasAny(own, 'main') && (hasAny(own, 'bin') || usedNames.has(name ?? '')));
+  const isApp = !isImported || startScript !== undefined;
+  const development = isApp && !published ? builtOn(own, 'devDependencies') : [];
   const started = (scripts.get(startScript ?? '') ?? '').split(' ');
+  const hasCode = workspaceMembers(tree, dir).length
+    ? hasAny(own, 'main')
+    : hasAny(own, 'dependencies bin') || startScript !== undefined;
   return {
     ecosystem: 'node',
     dir,
     manifest: file,
     name,
     published,
-    toolingOnly: manifest !== undefined && !isImported && !hasAny(own, 'dependencies bin') && !startScript,
+    toolingOnly: manifest !== undefined && !isImported && !hasCode,
     dependencies: declaredIn(file, [
-      ...listed('dependencies'),
+      ...(isApp ? builtOn(own, 'dependencies') : []),
       ...development.filter((entry) => started.includes(entry)),
     ]),
     devDependencies: declaredIn(file, development),
@@ -88,5 +99,6 @@ function describe(tree: Tree, own: Package): Omit<Component, 'checks'> {
 export function nodeComponents(tree: Tree): Component[] {
   const packages = ownPackages(tree);
   const checks = packageChecks(tree, packages);
-  return packages.map((own) => ({ ...describe(tree, own), checks: checks.get(own.dir) ?? [] }));
+  const usedNames = new Set(packages.flatMap(dependencyNames));
+  return packages.map((own) => ({ ...describe(tree, own, usedNames), checks: checks.get(own.dir) ?? [] }));
 }
