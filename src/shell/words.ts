@@ -63,7 +63,7 @@ function readPosixPart(scanner: Scanner, word: Word): boolean {
     scanner.readNested(')');
     word.text += scanner.line.slice(start, scanner.at);
     word.dynamic = true;
-  } else if (word.text.endsWith('=') && take(scanner, /\([^()$`]*\)/y))
+  } else if (start > word.start && scanner.line[start - 1] === '=' && take(scanner, /\([^()$`]*\)/y))
     word.text += scanner.line.slice(start, scanner.at);
   else return readExpansion(scanner, word) || readBare(scanner, word, /[^ \t\r\n;&|<>()][^ \t\r\n;&|<>()'"\\$`]*/y);
   return true;

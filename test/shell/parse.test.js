@@ -133,7 +133,7 @@ describe('for any text', () => {
   });
 
   test('a command of several megabytes is read whole', () => {
-    const line = `cat <<EOF\n${'a "b" \\$c\n'.repeat(300_000)}EOF\n${'echo a; '.repeat(20_000)}git push`;
+    const line = `cat <<EOF\n${'a "b" \\$c\n'.repeat(300_000)}EOF\n${'echo a; '.repeat(20_000)}echo ${'$a-'.repeat(300_000)}; git push`;
     expect(runs(line).at(-1)).toBe('git push');
   });
 });

@@ -21,8 +21,8 @@ const FILTERS = names('grep egrep fgrep rg ag ack findstr select-string sls sed 
 const COPIERS = names('cp mv ln rsync scp copy move copy-item move-item cpi mi rename-item ren');
 const WRITERS = names('tee rm unlink shred truncate del erase remove-item ri');
 const CMDLET_WRITERS = names('set-content add-content out-file clear-content sc ac');
-const PATTERN_FLAG = /^(?:-e|-f|--regexp|--expression|--file|-pattern)$/i;
-const VALUE_FLAG = /^(?:-[ABCmgtTv]|--(?:exclude|exclude-dir|include|glob|iglob|ignore|type|arg|context|max-count))$/;
+const PATTERN_FLAG = /^(?:-e|-f|--regexp|--expression|--file|-[Pp]attern)$/;
+const VALUE_FLAG = /^(?:-[ABCmgtT]|--(?:exclude|exclude-dir|include|glob|iglob|ignore|type|context|max-count))$/;
 
 const isOperand = ({ text }: Word): boolean => text[0] !== '-';
 const withText = (word: Word, text: string): Word => ({ ...word, text });
@@ -52,15 +52,8 @@ function operandUse({ program, args, words }: Invocation): Partial<FileUse> {
     return { changed: [words[args.findIndex((arg) => /^-(?:literal|file)?path$/i.test(arg)) + 1] ?? []].flat() };
   }
   if (program === 'git') return { shown: shownByGit(words) };
-  if (program === 'dd')
-    return { shown: words.flatMap((word) => (/^if=/.test(word.text) ? withText(word, word.text.slice(3)) : [])) };
-  if (program === 'curl') {
-    return {
-      shown: words.flatMap((word) =>
-        /^(?:\w+=)?@/.test(word.text) ? withText(word, word.text.replace(/^.*?@/, '')) : [],
-      ),
-    };
-  }
+  if (program === 'dd') return { shown: after(/^if=/, words) };
+  if (program === 'curl') return { shown: after(/^(?:\w+=)?@/, words) };
   const to = operands.at(-1);
   if (!COPIERS.has(program) || !to) return {};
   const from = words.filter(
@@ -70,21 +63,26 @@ function operandUse({ program, args, words }: Invocation): Partial<FileUse> {
   return { changed: keepsExisting ? [] : [to], copied: { from, to } };
 }
 
+/** The rest of each word that starts with `prefix`. */
+function after(prefix: RegExp, words: Word[]): Word[] {
+  return words.filter(({ text }) => prefix.test(text)).map((word) => withText(word, word.text.replace(prefix, '')));
+}
+
 function filterUse(program: string, words: Word[]): Partial<FileUse> {
-  const flags = words.filter((word) => !isOperand(word)).map(({ text }) => text);
-  if (program === 'jq') words = words.filter((_, at) => !/^--arg(?:json)?$/.test(words[at - 2]?.text ?? ''));
+  const hasFlag = (pattern: RegExp): boolean => words.some(({ text }) => pattern.test(text));
+  // In `jq .data.key a.json` the filter looks like a key file.
+  if (program === 'jq' || program === 'yq') {
+    return { shown: words.filter((word) => isOperand(word) && !/^\.(?![./]|env\b)|[ |(]/.test(word.text)).slice(-1) };
+  }
   const isSearch = /grep|^(?:rg|ag|ack)$/.test(program);
   // These print only names, a count or nothing.
-  if (isSearch && flags.some((flag) => /^-[a-zA-Z]*[qcl]|^--(?:quiet|count|files)/.test(flag))) return {};
+  if (isSearch && hasFlag(/^-[a-z]*[qcl]|^--(?:quiet|count|files)/)) return {};
   const operands = words.filter((word, at) => {
     const flag = words[at - 1]?.text ?? '';
-    const isValue = PATTERN_FLAG.test(flag) && !/^-[EF]$/.test(flag);
-    return isOperand(word) && !isValue && !(VALUE_FLAG.test(flag) && !(isSearch && flag === '-v'));
+    return isOperand(word) && !PATTERN_FLAG.test(flag) && !VALUE_FLAG.test(flag);
   });
-  const hasPatternFlag =
-    flags.some((flag) => PATTERN_FLAG.test(flag) && !/^-[EF]$/.test(flag)) && !/^[jy]q$/.test(program);
-  const files = operands.slice(hasPatternFlag || flags.some((flag) => /^-path$/i.test(flag)) ? 0 : 1);
-  if (program === 'sed' && flags.some((flag) => /^-[a-zA-Z]*i|^--in-place/.test(flag))) return { changed: files };
+  const files = operands.slice(hasFlag(PATTERN_FLAG) || hasFlag(/^-[Pp]ath$/) ? 0 : 1);
+  if (program === 'sed' && hasFlag(/^-[a-zA-Z]*i|^--in-place/)) return { changed: files };
   // A search of a whole folder is ordinary work, and masking covers what it finds.
   return { shown: files.filter(({ text }) => !(isSearch && /(?:^|\/)\*+(?:\.\w+)?$/.test(text))) };
 }

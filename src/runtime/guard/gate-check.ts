@@ -4,7 +4,7 @@ import type { HookEvent, Reply } from '../hooks/event.ts';
 import { mayLand } from '../hooks/last-resort.ts';
 import type { Project } from '../project.ts';
 import { activeLoop } from '../workflows/run-state.ts';
-import { gitCommands, mergedRequest } from './git-command.ts';
+import { gitCommands, hasFlag, mergedRequest } from './git-command.ts';
 import type { Landing } from './landing.ts';
 import { publishCommand } from './publish-commands.ts';
 import { publishingEdit } from './publish-edits.ts';
@@ -44,10 +44,10 @@ export async function checkGate(
 function mayMoveBranch(step: Step): boolean {
   if (mergedRequest(step) !== undefined) return true;
   return gitCommands(step).some(
-    ({ name, flags, operands }) =>
-      ['push', 'merge', 'rebase'].includes(name) ||
-      ((name === 'pull' || name === 'fetch') && operands.length > 1) ||
-      (name === 'branch' && flags.some((flag) => flag === '-f' || flag === '--force')),
+    (command) =>
+      ['push', 'merge', 'rebase'].includes(command.name) ||
+      (['pull', 'fetch'].includes(command.name) && command.operands.length > 1) ||
+      (command.name === 'branch' && hasFlag(command, /^(?:-f|--force)$/)),
   );
 }
 

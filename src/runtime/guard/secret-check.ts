@@ -106,7 +106,7 @@ function loadedFiles({ program, args }: Step): string[] {
 
 function printsEnvironment({ program, args, words }: Step, code: string): boolean {
   if (program === 'echo' || program === 'printf')
-    return words.some(({ text, dynamic }) => dynamic && /\$\{?[A-Z]/.test(text));
+    return words.some(({ text, dynamic }) => dynamic && /\$\{?\w*(?:KEY|SECRET|TOKEN|PASS)/.test(text));
   if (['env', 'set', 'export', 'declare'].includes(program)) return args.every((arg) => arg === '-p' || arg === '-0');
   return program === 'printenv' || /(?:^|\b(?:log|print|stringify)\()\s*process\.env\b/.test(code);
 }
