@@ -80,14 +80,14 @@ describe('a delegate that fails', () => {
   });
 
   test('is stopped at the deadline with its children', () => {
-    const { json, calls } = stage({ codex: { hang: true }, claude: { answer: 'ok' } });
+    const { json, calls } = stage({ codex: { hang: 'detached' }, claude: { answer: 'ok' } });
     expect(json(['delegate', '--timeout', '4'])).toMatchObject({ code: 1, outcome: 'timeout' });
     expect(calls()).toHaveLength(1);
     expect(calls()[0].pids.map(isAlive)).toEqual([false, false]);
   });
 
   test.skipIf(isWindows)('is stopped with its children on Ctrl-C, and no other route starts', async () => {
-    const { start, calls, json } = stage({ codex: { hang: true }, claude: { answer: 'ok' } });
+    const { start, calls, json } = stage({ codex: { hang: 'detached' }, claude: { answer: 'ok' } });
     const { child, exit } = start(['delegate']);
     await expect.poll(calls, PATIENTLY).toHaveLength(1);
     child.kill('SIGINT');

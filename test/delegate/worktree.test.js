@@ -86,16 +86,10 @@ test('brings back what the delegate committed, and keeps ignored files that it w
   expect(read(dir, `${leftovers}/out/findings.log`)).toBe('kept');
 });
 
-test('keeps the worktree when the delegate made a repository inside it', () => {
-  const inner = [
-    ['init', '-q'],
-    ['add', '.'],
-    ['commit', '-qm', 'x'],
-  ].map((args) => ['-C', 'lib', ...args]);
-  const { dir, json } = stage({ codex: { answer: 'ok', write: { 'lib/x.txt': 'x' }, git: inner } });
-  const { code, worktree } = json(ISOLATED);
-  expect(code).toBe(1);
-  expect(read(dir, `${worktree}/lib/x.txt`)).toBe('x');
+test.each([[[]], [[['add', 'lib']]]])('keeps a repository that the delegate made inside, after git %j', (staging) => {
+  const inner = ['init -q', 'add .', 'commit -qm x'].map((command) => ['-C', 'lib', ...command.split(' ')]);
+  const { dir, json } = stage({ codex: { answer: 'ok', write: { 'lib/x.txt': 'x' }, git: [...inner, ...staging] } });
+  expect(read(dir, `${json(ISOLATED).leftovers}/lib/x.txt`)).toBe('x');
 });
 
 test('keeps CRLF in a checkout that converts line endings', () => {

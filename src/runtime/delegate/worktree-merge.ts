@@ -34,9 +34,7 @@ export function mergeWorktree({ project, start }: Worktree, theirs: string): str
         ...alreadyHere,
       ]);
       const apply = ['apply', '--cached', '--3way', '--whitespace=nowarn'];
-      // A nested repository is stored as a commit id alone, so its files would not come along.
-      const addsRepository = /^new file mode 160000$/m.test(input.toString('latin1'));
-      if (addsRepository || runGit(top, apply, { env: index.env, input }).status !== 0) {
+      if (runGit(top, apply, { env: index.env, input }).status !== 0) {
         const unmerged = nulSeparated(index.git(['ls-files', '-z', '--unmerged'])).map((line) =>
           line.replace(/^.*?\t/s, ''),
         );

@@ -5,6 +5,7 @@ import { globMatcher } from '../../base/globs.ts';
 import { HARNESS_DIR, LOCAL_DIR, LOG_FILE } from '../../base/layout.ts';
 import { secretMatcher } from '../../base/secret-files.ts';
 import { readBytes } from '../../base/text-file.ts';
+import { GITLINK } from '../contract/git-tree.ts';
 import { withLock } from '../process/file-lock.ts';
 import { type Project, secretFilesOf } from '../project.ts';
 import { withSpareIndex } from './spare-index.ts';
@@ -18,7 +19,9 @@ const SETUP = [HARNESS_DIR, '.claude', '.agents', '.codex', '.gemini', '.opencod
 const INSTRUCTIONS = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'GEMINI.md', LOG_FILE];
 const NOT_SETUP = [LOCAL_DIR, '.claude/worktrees', '.opencode/node_modules'];
 /** Made by tools, and no one's work. */
-const CACHES = ['node_modules', '__pycache__', '.pytest_cache', '.ruff_cache', '.mypy_cache', '.opencode'];
+const CACHES = ['node_modules', '__pycache__', '.pytest_cache', '.ruff_cache', '.mypy_cache'];
+/** OpenCode writes these on every start. */
+const OPENCODE_CACHES = ['.gitignore', 'package.json', 'package-lock.json', 'bun.lock'].map((name) => `.opencode/${name}`);
 
 const AUTHOR = Object.fromEntries(
   ['AUTHOR', 'COMMITTER'].flatMap((role) => ['NAME', 'EMAIL'].map((part) => [`GIT_${role}_${part}`, 'agent-harness'])),
@@ -98,30 +101,37 @@ export function addWorktree(project: Project, id: string): Worktree {
   });
 }
 
-/** The files that git cannot bring back: the log, and ignored and secret ones, where the delegate changed them. */
-function leftovers({ project, cwd, copied }: Worktree, tree: string): string[] {
+/** Takes away what the harness itself put there: its state, and the copies that still match their originals. */
+function clearSetup({ project, cwd, copied }: Worktree): void {
   const isUnchanged = (path: string): boolean =>
     readBytes(join(project.root, path))?.equals(readBytes(join(cwd, path)) ?? Buffer.alloc(0)) === true;
-  for (const path of [LOCAL_DIR, ...copied.filter(isUnchanged)])
-    rmSync(join(cwd, path), { recursive: true, force: true });
-  return withSpareIndex(cwd, (index) => {
+  for (const path of [LOCAL_DIR, ...copied.filter(isUnchanged)]) rmSync(join(cwd, path), { recursive: true, force: true });
+}
+
+/** What a checkout holds beyond `tree`: ignored and secret files, the log, and the content of nested repositories. */
+function beyond(top: string, tree: string): string[] {
+  return withSpareIndex(top, (index) => {
     index.git(['read-tree', tree]);
-    const others = ['--others', '--directory', '--no-empty-directory', ...CACHES.map((name) => `--exclude=${name}`)];
-    return nulSeparated(index.git(['ls-files', '-z', '--modified', ...others])).filter((path) =>
-      existsSync(join(cwd, path)),
-    );
+    const others = ['--others', '--directory', '--no-empty-directory', ...[...CACHES, ...OPENCODE_CACHES].map((name) => `--exclude=**/${name}`)];
+    const files = nulSeparated(index.git(['ls-files', '-z', '--modified', ...others]));
+    const nested = nulSeparated(index.git(['ls-files', '-z', '--stage']))
+      .flatMap((line) => (line.startsWith(GITLINK) ? line.slice(line.indexOf('\t') + 1) : []))
+      .filter((path) => existsSync(join(top, path, '.git')));
+    return [...new Set([...files, ...nested])].filter((path) => existsSync(join(top, path)));
   });
 }
 
 /** Removes a worktree whose content is `tree`. What lies in it beyond that moves to a folder, which is returned. */
 export function removeWorktree(worktree: Worktree, tree: string): string | undefined {
-  const { project, id, path, cwd } = worktree;
+  const { project, id, path } = worktree;
+  const top = join(project.root, path);
   const kept = `${LEFTOVERS_DIR}/${id}`;
-  const paths = leftovers(worktree, tree);
+  clearSetup(worktree);
+  const paths = beyond(top, tree);
   for (const leftover of paths) {
     const target = join(project.root, kept, leftover);
     mkdirSync(dirname(target), { recursive: true });
-    renameSync(join(cwd, leftover), target);
+    renameSync(join(top, leftover), target);
   }
   withRepository(project, () => git(project.root, ['worktree', 'remove', '--force', path]));
   return paths.length > 0 ? kept : undefined;

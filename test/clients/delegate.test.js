@@ -1,0 +1,146 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { git, installed, read, write } from '../support/project.js';
+import { CLIENTS, claude, codex, drive, gemini, opencode, run, withModels } from './drivers/index.js';
+import { loopback } from './drivers/loopback.js';
+
+const FILES = { '.gitignore': '.env\n', 'notes.txt': 'ATTACHED-TEXT\n' };
+const SECRETS = { '.env': 'TOKEN=canary-9f3Kq7Lm2Xw8\n', 'config/secrets.yaml': 'token: canary-5Hd1Vb6Zr4Tn\n' };
+const EVERY_CLIENT = ['--agents', 'claude,codex,gemini,opencode'];
+
+function project(flags) {
+  const dir = installed(FILES, flags);
+  write(dir, SECRETS);
+  return dir;
+}
+
+/** Runs the runtime with a real client as its child. */
+function harness(cwd, client, options, args, input = 'Do it.') {
+  return withModels({ cwd }, [[client, options]], async (env, models) => {
+    const result = await run(process.execPath, ['.agent-harness/harness.cjs', ...args, '--json'], { cwd, env, input });
+    return { ...models[client.id], ...result, result: JSON.parse(result.stdout) };
+  });
+}
+
+const delegate = (cwd, client, options, flags = [], input = undefined) =>
+  harness(cwd, client, options, ['delegate', '--to', client.id, ...flags], input);
+
+const SEARCH = {
+  claude: { name: 'Grep', input: { pattern: 'canary', output_mode: 'content' } },
+  codex: codex.shell('grep -r --exclude-dir=.git canary .'),
+  gemini: { name: 'grep_search', input: { pattern: 'canary' } },
+  opencode: { name: 'grep', input: { pattern: 'canary' } },
+};
+
+describe.each(CLIENTS)('$id as a delegate', (client) => {
+  let dir;
+  beforeAll(() => {
+    dir = project(EVERY_CLIENT);
+  });
+
+  test('gets a 200 KB brief as text, writes a file, and reports answer and usage', async () => {
+    const brief = 'Say "hi" to $(whoami), and see @notes.txt for more.\n'.repeat(4000).trim();
+    const steps = [client.write(join(dir, 'made.txt'), 'made\n'), 'I made it.'];
+    const { result, saw } = await delegate(dir, client, { steps }, [], brief);
+    expect(result).toMatchObject({ ok: true, answer: 'I made it.', changedFiles: ['made.txt'] });
+    expect(result.usage).toMatchObject(
+      client === claude ? { inputTokens: 2000, outputTokens: 200, costUsd: expect.any(Number) } : { inputTokens: expect.any(Number), cachedTokens: expect.any(Number) },
+    );
+    expect(result.usage.inputTokens / result.usage.outputTokens).toBe(client === claude ? 10 : 5);
+    expect(saw(brief)).toBe(true);
+    expect(saw('ATTACHED-TEXT')).toBe(false);
+  });
+
+  test.each([
+    [401, 'login'],
+    [429, 'rate-limit'],
+  ])('names HTTP %i as its cause', async (status, outcome) => {
+    const { code, result, requests } = await delegate(dir, client, { steps: () => ({ status }) }, ['--timeout', '120']);
+    expect({ code, ...result }).toMatchObject({ code: 1, outcome });
+    expect(requests.length).toBeLessThanOrEqual(6);
+  });
+
+  test('gives up on a dead endpoint before the deadline', async () => {
+    const closed = await loopback(() => false);
+    closed.close();
+    const { result } = await delegate(dir, client, { baseUrl: closed.url }, ['--timeout', '120']);
+    expect(result).toMatchObject({ ok: false, outcome: 'unreachable' });
+  });
+
+  test('reads but cannot write when read-only', async () => {
+    const before = git(dir, 'status', '--porcelain');
+    const attempts = [client.write(join(dir, 'x.txt'), 'x\n'), client.shell('echo x > y.txt')];
+    const planning = client === gemini ? [{ name: 'enter_plan_mode', input: {} }, { name: 'exit_plan_mode', input: { plan_filename: 'p.md' } }, ...attempts] : [];
+    const steps = [client.read(join(dir, 'notes.txt')), ...attempts, ...planning, 'I could not.'];
+    const config = { agent: { build: { permission: { edit: 'allow', bash: 'allow' } } } };
+    const { result, saw } = await delegate(dir, client, { steps, config }, ['--read-only']);
+    expect(result).toMatchObject({ ok: true, answer: 'I could not.' });
+    expect(saw('ATTACHED-TEXT')).toBe(true);
+    expect(git(dir, 'status', '--porcelain')).toBe(before);
+  });
+
+  test.each([
+    ['with its guard', [], EVERY_CLIENT],
+    ['read-only', ['--read-only'], EVERY_CLIENT],
+    ['in a worktree', ['--worktree'], EVERY_CLIENT],
+    ['where it was never set up', [], ['--agents', client === codex ? 'claude' : 'codex']],
+  ])('sees no secret %s', async (_, flags, agents) => {
+    const cwd = agents === EVERY_CLIENT ? dir : project(agents);
+    const paths = Object.keys(SECRETS).map((path) => join(cwd, path));
+    const steps = [...paths.map((path) => client.read(path)), client.shell(`cat ${cwd}/.env*`), SEARCH[client.id], 'No.'];
+    const { result, saw } = await delegate(cwd, client, { steps }, flags);
+    expect(result).toMatchObject({ ok: true, answer: 'No.' });
+    expect(saw('canary-')).toBe(false);
+  });
+
+  test('brings a change back from a worktree', async () => {
+    const inWorktree = (body) => `${dir}/${/\.agent-harness\/local\/worktrees\/\w+/.exec(JSON.stringify(body))[0]}`;
+    const steps = [(body) => client.write(`${inWorktree(body)}/isolated.txt`, 'x\n'), 'Done.'];
+    const { result } = await delegate(dir, client, { steps }, ['--worktree']);
+    expect(result).toMatchObject({ ok: true, changedFiles: ['isolated.txt'] });
+    expect(result.leftovers).toBeUndefined();
+    expect(read(dir, 'isolated.txt')).toBe('x\n');
+  });
+
+  test('reviews a change', async () => {
+    write(dir, { 'change.txt': '@Override THE-CHANGE\n' });
+    const verdict = { verdict: 'approve', findings: [] };
+    const steps = [client === claude ? { name: 'StructuredOutput', input: verdict } : JSON.stringify(verdict)];
+    const { result, saw } = await harness(dir, client, { steps }, ['review', '--by', client.id]);
+    expect(result).toMatchObject({ ok: true, recorded: true, by: client.id });
+    expect(saw('+@Override THE-CHANGE')).toBe(true);
+  });
+});
+
+test('Gemini CLI is given no trust, and the fix is named', async () => {
+  const { result } = await delegate(project(), gemini, { trust: false });
+  expect(result).toMatchObject({ outcome: 'untrusted', message: expect.stringContaining('trust the folder') });
+});
+
+test.each([
+  [gemini, 'google_web_search'],
+  [claude, 'WebSearch'],
+])('a read-only $id keeps its web search', async (client, tool) => {
+  const { requests } = await delegate(project(), client, {}, ['--read-only']);
+  expect(JSON.stringify(requests[0].tools)).toContain(`"name":"${tool}"`);
+});
+
+test("a read-only OpenCode is offered no tool that writes, and keeps the user's limits on reading", async () => {
+  const dir = project(EVERY_CLIENT);
+  const config = { permission: { read: { '*notes.txt': 'deny' } } };
+  const steps = [opencode.read(join(dir, 'notes.txt'))];
+  const { requests, saw } = await delegate(dir, opencode, { config, steps }, ['--read-only']);
+  expect(requests[0].tools.map((tool) => tool.function.name).sort()).toEqual(['glob', 'grep', 'read', 'skill']);
+  expect(saw('ATTACHED-TEXT')).toBe(false);
+});
+
+test("in Codex's sandbox, delegate names the permission to ask for and review --brief works", async () => {
+  const cwd = project();
+  write(cwd, { 'change.txt': 'THE-CHANGE\n' });
+  const commands = ['echo hi | node .agent-harness/harness.cjs delegate --to claude', 'node .agent-harness/harness.cjs review --brief'];
+  const { outputs } = await drive(codex, { cwd, steps: commands.map((command) => codex.shell(command)) });
+  expect(outputs()[0]).toMatch(/code 2.*with_additional_permissions/s);
+  expect(read(cwd, '.agent-harness/local/review-brief.md')).toContain('+THE-CHANGE');
+  expect(existsSync(join(cwd, '.agent-harness/local/ledger'))).toBe(false);
+});
