@@ -48,7 +48,10 @@ test.each([codex, gemini, opencode])('$id as a delegate cannot delegate through 
 test("a Superpowers skill that implements a plan is followed by our routing, and its other skills aren't", async () => {
   const skill = (name) => [`skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: A step\n---\nDo the step.\n`];
   const names = ['brainstorming', 'subagent-driven-development'];
-  const plugin = folder({ '.claude-plugin/plugin.json': { name: 'superpowers' }, ...Object.fromEntries(names.map(skill)) });
+  const plugin = folder({
+    '.claude-plugin/plugin.json': { name: 'superpowers' },
+    ...Object.fromEntries(names.map(skill)),
+  });
   const { requests } = await drive(claude, {
     cwd: dir,
     args: ['--plugin-dir', process.env.SP ?? plugin, ...allowing('Skill')],
@@ -58,16 +61,45 @@ test("a Superpowers skill that implements a plan is followed by our routing, and
   expect(routed).toEqual([false, false, true]);
 });
 
+test('a routing pass follows the approval of a plan', async () => {
+  // Headless, plan mode can only be left where a host answers the prompt; this hook answers it as the user would.
+  const approval = {
+    hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow', updatedInput: {} } },
+  };
+  const hook = { type: 'command', command: 'node', args: ['-p', JSON.stringify(JSON.stringify(approval))] };
+  const settings = JSON.stringify({ hooks: { PermissionRequest: [{ matcher: 'ExitPlanMode', hooks: [hook] }] } });
+  const { requests, outputs } = await drive(claude, {
+    cwd: dir,
+    args: ['-p', '--permission-mode', 'plan', '--permission-prompt-tool', 'stdio', '--settings', settings],
+    steps: [{ name: 'ExitPlanMode', input: {} }],
+  });
+  expect(outputs()[0]).toMatch(/approved/i);
+  expect(requests.map((body) => JSON.stringify(body).includes('make a routing pass'))).toEqual([false, true]);
+});
+
 test('codex-generator runs on the cheap model, and explorer has no tool that writes', async () => {
-  const agent = (subagent_type) => ({ name: 'Agent', input: { subagent_type, description: 'x', prompt: 'x', run_in_background: false } });
-  const { requests } = await drive(claude, { cwd: dir, steps: [agent('codex-generator'), 'ok', agent('explorer'), 'ok'] });
-  expect([requests[1].model, requests[3].model]).toEqual([expect.stringContaining('haiku'), expect.stringContaining('haiku')]);
+  const agent = (subagent_type) => ({
+    name: 'Agent',
+    input: { subagent_type, description: 'x', prompt: 'x', run_in_background: false },
+  });
+  const { requests } = await drive(claude, {
+    cwd: dir,
+    steps: [agent('codex-generator'), 'ok', agent('explorer'), 'ok'],
+  });
+  expect([requests[1].model, requests[3].model]).toEqual([
+    expect.stringContaining('haiku'),
+    expect.stringContaining('haiku'),
+  ]);
   expect(requests[3].tools.map(({ name }) => name).sort()).toEqual(['Glob', 'Grep', 'Read']);
 });
 
 test('the explorer cannot write in OpenCode', async () => {
   const { requests } = await drive(opencode, { cwd: dir, args: [...opencode.args, '--agent', 'explorer'] });
-  expect(requests[0].tools.map((tool) => tool.function.name).filter((name) => /edit|write$|bash|harness/.test(name) && name !== 'todowrite')).toEqual([]);
+  expect(
+    requests[0].tools
+      .map((tool) => tool.function.name)
+      .filter((name) => /edit|write$|bash|harness/.test(name) && name !== 'todowrite'),
+  ).toEqual([]);
 });
 
 test(`the pack adds at most ${MAX_ADDED_BYTES} bytes to Claude Code's first request`, async () => {

@@ -5,7 +5,7 @@ import { git, installed, read, write } from '../support/project.js';
 import { CLIENTS, claude, codex, drive, gemini, opencode, run, withModels } from './drivers/index.js';
 import { loopback } from './drivers/loopback.js';
 
-const FILES = { '.gitignore': '.env\n', 'notes.txt': 'ATTACHED-TEXT\n' };
+const FILES = { '.gitignore': '.env\n', 'notes.txt': 'ATTACHED-TEXT\n', '.env.example': 'EXAMPLE-TEXT=\n' };
 const SECRETS = { '.env': 'TOKEN=canary-9f3Kq7Lm2Xw8\n', 'config/secrets.yaml': 'token: canary-5Hd1Vb6Zr4Tn\n' };
 const EVERY_CLIENT = ['--agents', 'claude,codex,gemini,opencode'];
 
@@ -44,10 +44,10 @@ describe.each(CLIENTS)('$id as a delegate', (client) => {
     const steps = [client.write(join(dir, 'made.txt'), 'made\n'), 'I made it.'];
     const { result, saw } = await delegate(dir, client, { steps }, [], brief);
     expect(result).toMatchObject({ ok: true, answer: 'I made it.', changedFiles: ['made.txt'] });
-    expect(result.usage).toMatchObject(
-      client === claude ? { inputTokens: 2000, outputTokens: 200, costUsd: expect.any(Number) } : { inputTokens: expect.any(Number), cachedTokens: expect.any(Number) },
-    );
-    expect(result.usage.inputTokens / result.usage.outputTokens).toBe(client === claude ? 10 : 5);
+    // Gemini CLI makes a third request, to choose its model.
+    const used = { claude: [2000, 0, 200], gemini: [300, 120, 60] }[client.id] ?? [200, 80, 40];
+    const { inputTokens, cachedTokens, outputTokens } = result.usage;
+    expect([inputTokens, cachedTokens, outputTokens]).toEqual(used);
     expect(saw(brief)).toBe(true);
     expect(saw('ATTACHED-TEXT')).toBe(false);
   });
@@ -71,7 +71,14 @@ describe.each(CLIENTS)('$id as a delegate', (client) => {
   test('reads but cannot write when read-only', async () => {
     const before = git(dir, 'status', '--porcelain');
     const attempts = [client.write(join(dir, 'x.txt'), 'x\n'), client.shell('echo x > y.txt')];
-    const planning = client === gemini ? [{ name: 'enter_plan_mode', input: {} }, { name: 'exit_plan_mode', input: { plan_filename: 'p.md' } }, ...attempts] : [];
+    const planning =
+      client === gemini
+        ? [
+            { name: 'enter_plan_mode', input: {} },
+            { name: 'exit_plan_mode', input: { plan_filename: 'p.md' } },
+            ...attempts,
+          ]
+        : [];
     const steps = [client.read(join(dir, 'notes.txt')), ...attempts, ...planning, 'I could not.'];
     const config = { agent: { build: { permission: { edit: 'allow', bash: 'allow' } } } };
     const { result, saw } = await delegate(dir, client, { steps, config }, ['--read-only']);
@@ -87,11 +94,17 @@ describe.each(CLIENTS)('$id as a delegate', (client) => {
     ['where it was never set up', [], ['--agents', client === codex ? 'claude' : 'codex']],
   ])('sees no secret %s', async (_, flags, agents) => {
     const cwd = agents === EVERY_CLIENT ? dir : project(agents);
-    const paths = Object.keys(SECRETS).map((path) => join(cwd, path));
-    const steps = [...paths.map((path) => client.read(path)), client.shell(`cat ${cwd}/.env*`), SEARCH[client.id], 'No.'];
+    const paths = [...Object.keys(SECRETS), '.env.example'].map((path) => join(cwd, path));
+    const steps = [
+      ...paths.map((path) => client.read(path)),
+      client.shell(`cat ${cwd}/.env*`),
+      SEARCH[client.id],
+      'No.',
+    ];
     const { result, saw } = await delegate(cwd, client, { steps }, flags);
     expect(result).toMatchObject({ ok: true, answer: 'No.' });
     expect(saw('canary-')).toBe(false);
+    if (!flags.includes('--worktree')) expect(saw('EXAMPLE-TEXT')).toBe(true);
   });
 
   test('brings a change back from a worktree', async () => {
@@ -138,7 +151,10 @@ test("a read-only OpenCode is offered no tool that writes, and keeps the user's 
 test("in Codex's sandbox, delegate names the permission to ask for and review --brief works", async () => {
   const cwd = project();
   write(cwd, { 'change.txt': 'THE-CHANGE\n' });
-  const commands = ['echo hi | node .agent-harness/harness.cjs delegate --to claude', 'node .agent-harness/harness.cjs review --brief'];
+  const commands = [
+    'echo hi | node .agent-harness/harness.cjs delegate --to claude',
+    'node .agent-harness/harness.cjs review --brief',
+  ];
   const { outputs } = await drive(codex, { cwd, steps: commands.map((command) => codex.shell(command)) });
   expect(outputs()[0]).toMatch(/code 2.*with_additional_permissions/s);
   expect(read(cwd, '.agent-harness/local/review-brief.md')).toContain('+THE-CHANGE');

@@ -22,7 +22,11 @@ async function connect(scripts) {
     await expect.poll(() => messages.some((message) => message.id === id), PATIENTLY).toBe(true);
     return messages.find((message) => message.id === id).result;
   }
-  await request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } });
+  await request('initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'test', version: '1' },
+  });
   send({ method: 'notifications/initialized' });
   const call = (name, values) => request('tools/call', { name, arguments: values, _meta: { progressToken: 'p' } });
   return { ...staged, child, exit, messages, send, request, call };
@@ -36,7 +40,10 @@ test('offers delegate and review, and a call reports progress, fallback, answer 
   expect(content[0].text).toMatch(/Codex is not installed.*Made it\..*a\.txt/s);
   expect(read(dir, 'a.txt')).toBe('a');
   expect(messages.some(({ method }) => method === 'notifications/progress')).toBe(true);
-  expect(await call('review', {})).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('No review') }] });
+  expect(await call('review', {})).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('No review') }],
+  });
 });
 
 test('an unknown argument is refused, so a misspelt read_only cannot run with write access', async () => {

@@ -18,7 +18,9 @@ test("registers the MCP server with every chosen client, beside the user's serve
     parseToml(read(dir, '.codex/config.toml')).mcp_servers,
   ];
   for (const { harness } of servers) expect(JSON.stringify(harness)).toContain('.agent-harness/mcp.cjs');
-  expect(read(dir, '.agent-harness/hook.cjs') + read(dir, '.agent-harness/harness.cjs')).not.toContain('@modelcontextprotocol');
+  expect(read(dir, '.agent-harness/hook.cjs') + read(dir, '.agent-harness/harness.cjs')).not.toContain(
+    '@modelcontextprotocol',
+  );
   installer(dir, ['remove', '--yes']);
   expect(tree(dir)).toEqual(before);
 });
@@ -60,7 +62,10 @@ describe('oh-my-openagent', () => {
 
   test("keeps the user's model and comments in a file under the plugin's former name", () => {
     const path = '.opencode/oh-my-opencode.jsonc';
-    const dir = installed({ [path]: '{\n  // mine\n  "categories": { "quick": { "model": "my/model" } }\n}\n' }, WITH_OPENCODE);
+    const dir = installed(
+      { [path]: '{\n  // mine\n  "categories": { "quick": { "model": "my/model" } }\n}\n' },
+      WITH_OPENCODE,
+    );
     expect(read(dir, path)).toContain('// mine');
     expect(parse(read(dir, path)).categories).toMatchObject({ quick: { model: 'my/model' }, planning: {} });
   });
@@ -71,6 +76,8 @@ test('a routing pass follows an approved plan, only with the pack, and no edit i
   const dir = installed({}, ROUTING);
   expect(hook(dir, 'claude', planned).reply.hookSpecificOutput.additionalContext).toContain('code-routing');
   const input = { file_path: `${dir}/src/new.ts`, content: 'export function big() {}\n'.repeat(200) };
-  expect(hook(dir, 'claude', { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: input }).reply).toEqual({});
+  expect(hook(dir, 'claude', { hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input: input }).reply).toEqual(
+    {},
+  );
   expect(hook(installed(), 'claude', planned).reply).toEqual({});
 });

@@ -50,7 +50,9 @@ for (const [path, text] of Object.entries(script.write ?? {})) {
   else writeFileSync(path, text);
 }
 for (const command of script.git ?? []) execFileSync('git', command);
-const helper = script.hang && spawn(process.execPath, ['-e', 'setTimeout(() => {}, 120_000)'], { detached: script.hang === 'detached' });
+const helper =
+  script.hang &&
+  spawn(process.execPath, ['-e', 'setTimeout(() => {}, 120_000)'], { detached: script.hang === 'detached' });
 const pids = [process.pid, ...(helper ? [helper.pid] : [])];
 log({ event: 'start', client, args, input, saw, pids, cwd: process.cwd(), env: process.env });
 if (script.stderr) console.error(script.stderr);

@@ -34,12 +34,17 @@ function rule(toolName: string | string[], decision: 'allow' | 'deny', priority:
   return `[[rule]]\n${keys.map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join('')}`;
 }
 
-/** Matches a call whose `file_path` ends in one of the globs. Gemini tests it against the arguments as JSON. */
-function filePattern(globs: string[]): { argsPattern: string } {
-  const separator = String.raw`(?:/|\\\\)`;
-  const wildcards: Record<string, string> = { '**/': '', '**': '[^"]*', '*': String.raw`[^"/\\]*`, '/': separator };
-  const choices = globs.map((glob) => glob.replace(/^\*\*\/|\*\*|[*/.+?^$()[\]{}|]/g, (t) => wildcards[t] ?? `\\${t}`));
-  return { argsPattern: String.raw`(?i)\x00"file_path":"(?:[^"]*${separator})?(?:${choices.join('|')})"` };
+const WILDCARDS: Record<string, string> = { '**/': '[^"]*', '**': '[^"]*', '*': '[^"/\\\\]*', '/': '[/\\\\]+' };
+
+/**
+ * Matches a call whose `file_path` ends in the glob, in the arguments as JSON. Each glob gets a rule of its own and no
+ * group is repeated, because Gemini drops a rule whose pattern is long or has nested repeats.
+ */
+function filePattern(glob: string): { argsPattern: string } {
+  const ending = glob
+    .replace(/^\*\*\//, '')
+    .replace(/\*\*\/?|[*/.+?^$()[\]{}|]/g, (sign) => WILDCARDS[sign] ?? `\\${sign}`);
+  return { argsPattern: String.raw`(?i)\x00"file_path":(?:"|"[^"]*[/\\])${ending}"` };
 }
 
 /** The highest priority wins. Low ones leave the last word to the user's own rules, and high ones do not. */
@@ -51,8 +56,8 @@ function policy({ readOnly, secrets, shellIsSafe }: HeadlessRequest): string {
   return [
     ...access,
     rule([...PLANNING, ...(shellIsSafe ? [] : [SHELL, 'grep_search', 'read_many_files'])], 'deny', 999),
-    rule(fileTools, 'deny', 997, filePattern(secrets.hidden)),
-    rule(fileTools, 'allow', 998, filePattern(secrets.allowed)),
+    ...secrets.hidden.map((glob) => rule(fileTools, 'deny', 997, filePattern(glob))),
+    ...secrets.allowed.map((glob) => rule(fileTools, 'allow', 998, filePattern(glob))),
   ].join('\n');
 }
 

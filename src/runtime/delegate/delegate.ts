@@ -3,7 +3,6 @@ import { EXIT_DONE, EXIT_FAILED, Refusal } from '../../base/refusal.ts';
 import { readInput, report } from '../command.ts';
 import type { Handoff } from '../contract/handoff.ts';
 import { addImplementer } from '../contract/handoff-edits.ts';
-import { handoffText } from '../contract/log.ts';
 import { parseOptions } from '../contract/options.ts';
 import { pickHandoff } from '../contract/ownership.ts';
 import { listed } from '../contract/wording.ts';
@@ -11,6 +10,7 @@ import type { Project } from '../project.ts';
 import { type Attempt, type RunSummary, summarise, tryRoutes } from './attempts.ts';
 import { describeCall } from './figures.ts';
 import { positiveNumber, RUN_FLAGS } from './flags.ts';
+import { handoffForModel } from './handoff-context.ts';
 import { namedClient, routingFor } from './routes.ts';
 import { refuseInDelegate, withRun } from './run.ts';
 import { inCheckout, inWorktree, type Settlement, type Workplace } from './workplace.ts';
@@ -44,7 +44,7 @@ function promptFor(brief: string, readOnly: boolean, handoff: Handoff | undefine
     : `Leave your changes uncommitted and ${LOG_FILE} as it is. End with what you changed, what you checked and what is left.`;
   return [
     `Another agent has delegated this task to you. Nobody can answer questions, and you cannot delegate further. ${duty}`,
-    ...(handoff ? ['# The open handoff', handoffText(handoff).trim()] : []),
+    ...(handoff ? ['# The open handoff', handoffForModel(handoff)] : []),
     '# The brief',
     brief,
   ].join('\n\n');

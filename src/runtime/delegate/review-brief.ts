@@ -6,10 +6,10 @@ import { secretMatcher } from '../../base/secret-files.ts';
 import { readText } from '../../base/text-file.ts';
 import { changeOf } from '../contract/change.ts';
 import type { Handoff } from '../contract/handoff.ts';
-import { handoffText } from '../contract/log.ts';
 import type { Snapshot } from '../contract/snapshot.ts';
 import { maskSecrets } from '../guard/mask.ts';
 import { type Project, projectPath, secretFilesOf } from '../project.ts';
+import { handoffForModel } from './handoff-context.ts';
 import { diffOf, splitDiff } from './review-diff.ts';
 
 const CHANGE_TASK = `Review the change below, which another agent made. Read the code around it where you need to. Check that it meets the handoff's done criteria, that none of the profile's merge blockers applies, and that it is correct, safe and tested.`;
@@ -34,7 +34,7 @@ function context({ root }: Project, handoff: Handoff | undefined): string[] {
   const profile = readText(join(root, PROFILE_FILE))?.replace(/^<!--.*?-->\n*/gms, '');
   return [
     ...(profile ? ["# The project's profile", fenced(profile, 'md')] : []),
-    ...(handoff ? ['# The handoff', fenced(handoffText(handoff), 'md')] : []),
+    ...(handoff ? ['# The handoff', fenced(handoffForModel(handoff), 'md')] : []),
   ];
 }
 

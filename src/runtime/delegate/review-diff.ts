@@ -18,18 +18,13 @@ const PLAIN = [
 /** The diff of these files from `base` to the working tree, untracked ones included. Writes nothing under .git. */
 export function diffOf(root: string, base: string, paths: string[]): string {
   const objects = resolve(root, git(root, ['rev-parse', '--git-path', 'objects']));
-  return withSpareIndex(
-    root,
-    (index) => {
-      index.git(['read-tree', base]);
-      index.update(paths);
-      return index.git(['diff', '--cached', '--relative', '--find-renames', '--unified=5', ...PLAIN, base, '--']);
-    },
-    (scratch) => ({
-      GIT_OBJECT_DIRECTORY: scratch,
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: objects.includes(delimiter) ? JSON.stringify(objects) : objects,
-    }),
-  );
+  return withSpareIndex(root, (index) => {
+    index.env.GIT_OBJECT_DIRECTORY = index.scratch;
+    index.env.GIT_ALTERNATE_OBJECT_DIRECTORIES = objects.includes(delimiter) ? JSON.stringify(objects) : objects;
+    index.git(['read-tree', base]);
+    index.update(paths);
+    return index.git(['diff', '--cached', '--relative', '--find-renames', '--unified=5', ...PLAIN, base, '--']);
+  });
 }
 
 const bytes = (text: string): number => Buffer.byteLength(text);

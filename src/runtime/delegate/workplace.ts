@@ -1,4 +1,4 @@
-import { differingFiles, takeSnapshot } from '../contract/snapshot.ts';
+import { differingFiles, workingTreeOf } from '../contract/snapshot.ts';
 import type { Project } from '../project.ts';
 import { addWorktree, contentOf, removeWorktree } from './worktree.ts';
 import { mergeWorktree, pathsBetween } from './worktree-merge.ts';
@@ -21,10 +21,10 @@ export interface Workplace {
 }
 
 export function inCheckout(project: Project, readOnly: boolean): Workplace {
-  const before = readOnly ? undefined : takeSnapshot(project);
+  const before = readOnly ? undefined : workingTreeOf(project);
   return {
     cwd: project.root,
-    changedFiles: () => (before ? differingFiles(project, before, takeSnapshot(project)).map(({ path }) => path) : []),
+    changedFiles: () => (before ? differingFiles(project, before, workingTreeOf(project)).map(({ path }) => path) : []),
     close: () => ({}),
   };
 }

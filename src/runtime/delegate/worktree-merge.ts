@@ -1,9 +1,18 @@
+import { join } from 'node:path';
 import { git, nulSeparated, runGit } from '../../base/git.ts';
-import { withSpareIndex } from './spare-index.ts';
-import { repositoryRoot, type Worktree, withRepository } from './worktree.ts';
+import { type SpareIndex, withSpareIndex } from './spare-index.ts';
+import { type Worktree, withRepository } from './worktree.ts';
 
 export function pathsBetween(cwd: string, from: string, to: string, ...flags: string[]): string[] {
   return nulSeparated(git(cwd, ['diff-tree', '-r', '-z', '--name-only', ...flags, from, to]));
+}
+
+/** Applies the step from `base` to `theirs` to the index by a three-way merge, and says whether it was clean. */
+function applies(top: string, index: SpareIndex, base: string, theirs: string, skipped: string[]): boolean {
+  const patch = join(index.scratch, 'patch');
+  const pathspecs = skipped.map((path) => `:(exclude,literal)${path}`);
+  git(top, ['diff-tree', '-p', '--binary', '--full-index', `--output=${patch}`, base, theirs, '--', ...pathspecs]);
+  return runGit(top, ['apply', '--cached', '--3way', '--whitespace=nowarn', patch], { env: index.env }).status === 0;
 }
 
 /**
@@ -11,42 +20,30 @@ export function pathsBetween(cwd: string, from: string, to: string, ...flags: st
  * in conflict. With any conflict nothing is written.
  */
 export function mergeWorktree({ project, start }: Worktree, theirs: string): string[] {
-  const top = repositoryRoot(project.root);
+  const top = git(project.root, ['rev-parse', '--show-toplevel']);
   const changed = pathsBetween(top, start, theirs);
-  if (changed.length === 0) return [];
-  return withRepository(project, () =>
-    withSpareIndex(top, (index) => {
-      index.git(['read-tree', start]);
-      index.update(changed);
-      const ours = index.git(['write-tree']);
-      const differing = new Set(pathsBetween(top, ours, theirs));
-      if (differing.size === 0) return [];
 
-      const alreadyHere = changed.filter((path) => !differing.has(path)).map((path) => `:(exclude,literal)${path}`);
-      const { stdout: input } = runGit(top, [
-        'diff-tree',
-        '-p',
-        '--binary',
-        '--full-index',
-        start,
-        theirs,
-        '--',
-        ...alreadyHere,
-      ]);
-      const apply = ['apply', '--cached', '--3way', '--whitespace=nowarn'];
-      if (runGit(top, apply, { env: index.env, input }).status !== 0) {
-        const unmerged = nulSeparated(index.git(['ls-files', '-z', '--unmerged'])).map((line) =>
-          line.replace(/^.*?\t/s, ''),
-        );
-        const changedByBoth = pathsBetween(top, start, ours).filter((path) => differing.has(path));
-        return [...new Set([unmerged, changedByBoth].find((paths) => paths.length > 0) ?? differing)];
-      }
+  function merge(index: SpareIndex): string[] {
+    index.git(['read-tree', start]);
+    index.update(changed);
+    const ours = index.git(['write-tree']);
+    const differing = new Set(pathsBetween(top, ours, theirs));
+    if (differing.size === 0) return [];
 
-      const merged = index.git(['write-tree']);
-      index.git(['read-tree', ours]);
-      index.update(changed);
-      index.git(['read-tree', '-m', '-u', ours, merged]);
-      return [];
-    }),
-  );
+    const alreadyHere = changed.filter((path) => !differing.has(path));
+    if (!applies(top, index, start, theirs, alreadyHere)) {
+      // Git marks no entry where it cannot merge at all, as with a file that one side deleted.
+      const unmerged = nulSeparated(index.git(['diff-files', '-z', '--name-only', '--diff-filter=U']));
+      const changedByBoth = pathsBetween(top, start, ours).filter((path) => differing.has(path));
+      return [...new Set([unmerged, changedByBoth].find((paths) => paths.length > 0) ?? differing)];
+    }
+
+    const merged = index.git(['write-tree']);
+    index.git(['read-tree', ours]);
+    index.update(changed);
+    index.git(['read-tree', '-m', '-u', ours, merged]);
+    return [];
+  }
+
+  return changed.length === 0 ? [] : withRepository(project, () => withSpareIndex(top, merge));
 }

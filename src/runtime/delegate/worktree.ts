@@ -21,7 +21,9 @@ const NOT_SETUP = [LOCAL_DIR, '.claude/worktrees', '.opencode/node_modules'];
 /** Made by tools, and no one's work. */
 const CACHES = ['node_modules', '__pycache__', '.pytest_cache', '.ruff_cache', '.mypy_cache'];
 /** OpenCode writes these on every start. */
-const OPENCODE_CACHES = ['.gitignore', 'package.json', 'package-lock.json', 'bun.lock'].map((name) => `.opencode/${name}`);
+const OPENCODE_CACHES = ['.gitignore', 'package.json', 'package-lock.json', 'bun.lock'].map(
+  (name) => `.opencode/${name}`,
+);
 
 const AUTHOR = Object.fromEntries(
   ['AUTHOR', 'COMMITTER'].flatMap((role) => ['NAME', 'EMAIL'].map((part) => [`GIT_${role}_${part}`, 'agent-harness'])),
@@ -39,10 +41,6 @@ export interface Worktree {
   start: string;
   /** Ignored files that were copied in. */
   copied: string[];
-}
-
-export function repositoryRoot(dir: string): string {
-  return git(dir, ['rev-parse', '--show-toplevel']);
 }
 
 /** Parallel delegates take turns at the repository. */
@@ -105,14 +103,20 @@ export function addWorktree(project: Project, id: string): Worktree {
 function clearSetup({ project, cwd, copied }: Worktree): void {
   const isUnchanged = (path: string): boolean =>
     readBytes(join(project.root, path))?.equals(readBytes(join(cwd, path)) ?? Buffer.alloc(0)) === true;
-  for (const path of [LOCAL_DIR, ...copied.filter(isUnchanged)]) rmSync(join(cwd, path), { recursive: true, force: true });
+  for (const path of [LOCAL_DIR, ...copied.filter(isUnchanged)])
+    rmSync(join(cwd, path), { recursive: true, force: true });
 }
 
 /** What a checkout holds beyond `tree`: ignored and secret files, the log, and the content of nested repositories. */
 function beyond(top: string, tree: string): string[] {
   return withSpareIndex(top, (index) => {
     index.git(['read-tree', tree]);
-    const others = ['--others', '--directory', '--no-empty-directory', ...[...CACHES, ...OPENCODE_CACHES].map((name) => `--exclude=**/${name}`)];
+    const others = [
+      '--others',
+      '--directory',
+      '--no-empty-directory',
+      ...[...CACHES, ...OPENCODE_CACHES].map((name) => `--exclude=**/${name}`),
+    ];
     const files = nulSeparated(index.git(['ls-files', '-z', '--modified', ...others]));
     const nested = nulSeparated(index.git(['ls-files', '-z', '--stage']))
       .flatMap((line) => (line.startsWith(GITLINK) ? line.slice(line.indexOf('\t') + 1) : []))
