@@ -1,7 +1,7 @@
 import type { Change, Finding, Plan } from '../plan/plan.ts';
 import { colors } from './colors.ts';
 
-export type Action = 'create' | 'update' | 'delete';
+type Action = 'create' | 'update' | 'delete';
 type Conflict = Finding & { kind: 'conflict' };
 
 /** What a run did or would do. `--json` prints it as it is. */

@@ -1,4 +1,4 @@
-import { HANDOFFS_DIR, NOTES_DIR, SPECS_DIR } from '../base/layout.ts';
+import { HANDOFFS_DIR, HARNESS_DIR, NOTES_DIR, SPECS_DIR } from '../base/layout.ts';
 import { plainText } from '../base/text-file.ts';
 import { bomOf, withEolOf } from '../formats/lines.ts';
 import { contentHash, exactHash, sameContent } from '../formats/same-content.ts';
@@ -23,13 +23,19 @@ export function planSeed({ path, wanted, record, bytes, choice }: FileCase<'seed
   return wanted.personal ? { after: wanted.text, record } : { record, remarks: DELETED };
 }
 
+/** Too large to hash by content on every install, so a formatter's changes to these look like edits. */
+function isRuntime(path: string): boolean {
+  return path.startsWith(`${HARNESS_DIR}/`) && path.endsWith('.cjs');
+}
+
 export function planGenerated({ path, wanted, record: last, bytes }: FileCase<'generated'>): Outcome {
-  if (!wanted) return { after: null };
-  const record = { kind: 'generated', hash: exactHash(wanted.text) } as const;
-  if (!bytes) return { after: wanted.text, record };
-  const text = plainText(bytes.toString());
-  const isCurrent = last?.hash === record.hash ? sameContent(path, text, wanted.text) : text === wanted.text;
-  return isCurrent ? { record } : { after: wanted.text, record, backup: exactHash(text) !== last?.hash };
+  const hash = (text: string): string => (isRuntime(path) ? exactHash(text) : contentHash(path, text));
+  const text = bytes && plainText(bytes.toString());
+  const isEdited = (): boolean => text !== undefined && hash(text) !== last?.hash;
+  if (!wanted) return !isRuntime(path) && isEdited() ? { remarks: EDITED } : { after: null };
+  const record = { kind: 'generated', hash: hash(wanted.text) } as const;
+  const isCurrent = last?.hash === record.hash ? sameContent(path, text ?? '', wanted.text) : text === wanted.text;
+  return bytes && isCurrent ? { record } : { after: wanted.text, record, backup: isEdited() };
 }
 
 export function planManaged(file: FileCase<'managed'>): Outcome {

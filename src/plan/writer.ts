@@ -90,7 +90,6 @@ export function applyPlan(view: ProjectView, plan: Plan, sweep: string[] = []): 
   const backupDir = `${BACKUPS_DIR}/${new Date().toISOString().replace(/[:.]/g, '-')}`;
   const backups = backupSteps(plan, backupDir);
   const steps = [...backups, ...plan.changes].map((step: Step) => ({ ...step, file: locate(view, step.path) }));
-  const swept = sweep.map((path) => locate(view, path));
   const journal: Journal = {
     pid: process.pid,
     emptyFolders: plan.emptyFolders,
@@ -118,7 +117,8 @@ export function applyPlan(view: ProjectView, plan: Plan, sweep: string[] = []): 
   }
   rmSync(journalFile);
 
-  for (const file of swept) rmSync(file, { recursive: true, force: true });
+  // Not through `locate`: of a link among these, only the link goes.
+  for (const path of sweep) rmSync(join(view.root, path), { recursive: true, force: true });
   const deleted = steps.filter(({ after }) => after === undefined).map(({ path }) => path);
   pruneFolders(view, [...deleted, ...sweep], plan.emptyFolders);
   return backups.length > 0 ? backupDir : undefined;

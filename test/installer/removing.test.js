@@ -14,7 +14,20 @@ import {
   tree,
   write,
 } from '../support/project.js';
-import { CONFIG, EVERYTHING, edit, editJson, LOG, PROFILE, paths, REVIEWER, refusal, run, SETTINGS } from './runs.js';
+import {
+  CONFIG,
+  EVERYTHING,
+  edit,
+  editJson,
+  LOG,
+  link,
+  PROFILE,
+  paths,
+  REVIEWER,
+  refusal,
+  run,
+  SETTINGS,
+} from './runs.js';
 
 const EXCLUDE = '.git/info/exclude';
 const LIVED_IN = {
@@ -66,7 +79,7 @@ describe('remove', () => {
   test('keeps and names what the user wrote since', () => {
     const dir = folder({ 'AGENTS.md': '# Mine\n' });
     run(dir);
-    const written = ['.agent-harness/notes/conventions.md', PROFILE, LOG, REVIEWER];
+    const written = ['.agent-harness/notes/conventions.md', '.agent-harness/policy.json', PROFILE, LOG, REVIEWER];
     for (const path of written) edit(dir, path, (text) => `${text}My line.\n`);
     const added = { '.agent-harness/specs/cart.md': 'My spec.\n', '.agent-harness/local/todo.txt': 'My list.\n' };
     write(dir, added);
@@ -84,6 +97,16 @@ describe('remove', () => {
     expect(readJson(dir, SETTINGS)).toEqual({
       hooks: { PreToolUse: [{ matcher: expect.any(String), hooks: [{ type: 'command', command: 'mine' }] }] },
     });
+  });
+
+  test('does not follow a link among the state', () => {
+    const dir = folder({ 'caches/mine.txt': 'Mine.\n' });
+    const before = tree(dir);
+    run(dir);
+    mkdirSync(join(dir, '.agent-harness', 'local'));
+    link(dir, '.agent-harness/local/cache', join(dir, 'caches'), 'junction');
+    run(dir, ['remove']);
+    expect(tree(dir)).toEqual(before);
   });
 
   test('keeps and names backups, still ignored by git', () => {
