@@ -46,9 +46,11 @@ function byFiles(tree: Tree, components: Component[], known: Stack[], counts: (d
       reads.set(dir, (reads.get(dir) ?? 0) + 1);
       if ((reads.get(dir) ?? 0) > MAX_READS_PER_FOLDER || tree.isIgnored(file) || !counts(dir)) return [];
       if (!signal.holds.test(tree.text(file) ?? '')) return [];
-      // src/manifest.json belongs to the package around it, unless that package is an app of another kind.
+
       const owner = owners.get(upFrom(dir).find((folder) => owners.has(folder)) ?? '');
+      // In a workspace's published package, such a file is a sample or a template.
       if (owner?.published && owner.dir !== '.') return [];
+      // src/manifest.json belongs to the package around it, unless that package is an app of another kind.
       const isTaken = known.some((other) => other.dir === owner?.dir && other.id !== id) && owner?.dir !== dir;
       return owner && !isTaken ? stack(id, owner.dir, file, owner.start) : stack(id, dir, file, undefined);
     });

@@ -7,7 +7,7 @@ import { folderOf, nameOf, seenFrom, upFrom } from './paths.ts';
 
 const MAX_MANIFEST_BYTES = 4 * 1024 * 1024;
 
-export interface Listing {
+interface Listing {
   files: string[];
   /** Links to folders are left out, so that detection stays in the project and meets no loop. */
   folders: string[];

@@ -8,7 +8,6 @@ import {
   type Package,
   packageAt,
   scriptCommand,
-  workspaceAround,
   workspaceMembers,
 } from '../packages.ts';
 import { hasAbove } from '../paths.ts';

@@ -96,7 +96,7 @@ export function readPythonProject(tree: Tree, dir: string): PythonProject {
   const pipfile = readToml(tree, at('Pipfile'));
   const setup = ['setup.py', 'setup.cfg'].map(at);
   const requirements = requirementFiles(tree, dir);
-  const linesOf = (file: string): string[] => tree.text(file)?.split('\n') ?? [];
+  const linesOf = (file: string): string[] => tree.text(file)?.split(/[\r\n]/) ?? [];
 
   const own: [string, string[]][] = [
     ...setup.map((file): [string, string[]] => [file, setupRequirements(tree.text(file) ?? '')]),
