@@ -33,6 +33,7 @@ export const core: Pack = {
         { kind: 'generated', path: POLICY_FILE, text: printJson(policy) },
         runtimeFile('harness'),
         runtimeFile('hook'),
+        runtimeFile('hook-handlers'),
       ],
       skills: ['codex-handoff', 'implement-task', 'cross-review'],
       agents: [

@@ -1,26 +1,18 @@
-import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { HARNESS_DIR, POLICY_FILE, RUNTIME_FILE } from '../base/layout.ts';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { HARNESS_DIR, POLICY_FILE } from '../base/layout.ts';
 import type { Policy } from '../base/policy.ts';
 import { Refusal } from '../base/refusal.ts';
 import { type SecretFiles, secretFiles } from '../base/secret-files.ts';
 import { readJson } from '../base/text-file.ts';
 import { parseConfig, readConfig } from '../config/read.ts';
 import type { Config } from '../config/schema.ts';
+import { findRoot } from './root.ts';
 
 /** One checkout with the harness installed. */
 export interface Project {
   root: string;
   config: Config;
   policy: Policy;
-}
-
-/** The nearest folder at or above `cwd` that holds the harness. Inside a linked worktree, that is the worktree. */
-export function findRoot(cwd: string): string | undefined {
-  for (let dir = resolve(cwd); ; dir = dirname(dir)) {
-    if (existsSync(join(dir, RUNTIME_FILE))) return dir;
-    if (dirname(dir) === dir) return undefined;
-  }
 }
 
 /** The checkout that `cwd` is in or, from outside any, the one that holds the running script. */

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commit, ENV, folder, git, hook, readJson, write } from '../support/project.js';
+import { commit, ENV, folder, git, hook, read, readJson, write } from '../support/project.js';
 import { claudeShell, handOff, SECRET, shipped } from './events.js';
 
 const afterShell = (stdout, cwd) => ({
@@ -72,4 +72,17 @@ test("a linked worktree is judged by its own handoff and keeps its own state, an
   expect(decisions.map((line) => claudeShell(root, line, worktree).decision)).toEqual(['pass', 'deny', 'deny']);
   expect(hook(root, 'claude', afterShell(SECRET, worktree)).stdout).toContain('masked API_KEY');
   expect([worktree, root].map((dir) => existsSync(join(dir, '.agent-harness/local/cache')))).toEqual([true, false]);
+});
+
+test('the hook follows a change to its handlers, and survives a damaged code cache', () => {
+  const { root } = shipped({ '.env': '' });
+  const handlers = '.agent-harness/hook-handlers.cjs';
+  expect(claudeShell(root, 'cat .env').reason).toContain('is a secret file');
+  write(root, { [handlers]: read(root, handlers).replace('is a secret file', 'is a SECRET file') });
+  expect(claudeShell(root, 'cat .env').reason).toContain('is a SECRET file');
+  truncateSync(join(root, '.agent-harness/local/cache/hook-handlers.bin'), 5000);
+  expect(claudeShell(root, 'cat .env').reason).toContain('is a SECRET file');
+
+  write(root, { [handlers]: '<<<<<<< HEAD\n' });
+  expect(['npm test', 'true\ngit push'].map((command) => claudeShell(root, command).code)).toEqual([1, 2]);
 });

@@ -1,18 +1,30 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { LOCAL_DIR } from '../../base/layout.ts';
 import { messageOf } from '../../base/refusal.ts';
 import { plainText } from '../../base/text-file.ts';
+import { loadBundle } from '../hooks/code-cache.ts';
 import { exitCodeAfterFault } from '../hooks/last-resort.ts';
-import * as handlers from './hook-handlers.ts';
+import { findRoot } from '../root.ts';
+
+type Handlers = typeof import('./hook-handlers.ts');
+
+function handlers(cwd: string, use: string): Handlers {
+  const root = findRoot(cwd);
+  const cacheFile = root && join(root, LOCAL_DIR, 'cache', 'hook-handlers.bin');
+  return loadBundle(join(__dirname, 'hook-handlers.cjs'), cacheFile, use.replace(/\W/g, '_'));
+}
 
 async function answer(client: string, rawEvent: string): Promise<void> {
   const input = JSON.parse(rawEvent);
-  const output = await handlers.answer(client, input);
+  const use = `${input.hook_event_name} ${String(input.tool_name).slice(0, 5)}`;
+  const output = await handlers(input.cwd || process.cwd(), use).answer(client, input);
   if (output) process.stdout.write(output);
 }
 
 // Counted from the end, because `node -e` leaves the script out of argv.
 const [flag, last = ''] = process.argv.slice(-2);
-if (flag === '--mask-output') process.exitCode = handlers.maskFailedOutput(last);
+if (flag === '--mask-output') process.exitCode = handlers(process.cwd(), flag).maskFailedOutput(last);
 else {
   const rawEvent = plainText(readFileSync(0, 'utf8'));
   answer(last, rawEvent).catch((error: unknown) => {
