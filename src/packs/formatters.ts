@@ -60,7 +60,7 @@ function overrideIn(path: string, value: Json): Wanted {
 }
 
 function biome(written: string[], names: string[], view: ProjectView): Wanted[] {
-  const path = BIOME_CONFIGS.find((name) => names.includes(name));
+  const path = BIOME_CONFIGS.find((name) => names.includes(name)) ?? firstBiomeConfig(names, view);
   if (!path) return [];
   // Biome checks its own config too, and would lay our entry out by the project's options.
   const globs = [`${HARNESS_DIR}/**`, ...written.map(literal), path];
@@ -70,6 +70,14 @@ function biome(written: string[], names: string[], view: ProjectView): Wanted[] 
     : { includes: globs, formatter: off, linter: off, assist: off };
   // An override, because adding to `files` would replace a list that the config inherits through `extends`.
   return [overrideIn(path, value)];
+}
+
+/** Biome also runs with no config. A new one is safe only where it cannot hide one above, below or named by a flag. */
+function firstBiomeConfig(names: string[], view: ProjectView): string | undefined {
+  const manifest = view.read('package.json') ?? '';
+  const runsOnDefaults = manifest.includes('"@biomejs/biome"') && !manifest.includes('--config-path');
+  const isAlone = runsOnDefaults && names.includes('.git') && view.tracked(['**/*biome.json*']).length === 0;
+  return isAlone ? 'biome.json' : undefined;
 }
 
 /** Each major version rejects the other's keys, so those already in the config are the best evidence. */

@@ -89,6 +89,15 @@ describe('a project that passed still passes, and is restored by remove', () => 
     );
   });
 
+  test('under Biome with no config', () => {
+    const files = { 'package.json': { devDependencies: { '@biomejs/biome': '^2.0.0' } } };
+    expectStillPassing(
+      files,
+      (at) => biome(at, 'check', '--write', '.'),
+      (at) => biome(at, 'check', '.'),
+    );
+  });
+
   test('under ESLint with no rule that we break, where an unused disable comment is an error', () => {
     const config = "export default [{ linterOptions: { reportUnusedDisableDirectives: 'error' } }];\n";
     const lint = (at) => eslint(at, '.', '--max-warnings', '0');
@@ -96,20 +105,18 @@ describe('a project that passed still passes, and is restored by remove', () => 
   });
 
   test("under ESLint with a parser that, like typescript-eslint's, rejects files outside its project", () => {
-    const config = `import espree from 'espree';
+    const config = `import { ok } from 'node:assert';
 
-const parse = (text, options) => {
-  if (!/src|eslint[.]config/.test(options.filePath)) throw new Error('not in the project');
-  return espree.parse(text, options);
+const parse = (_text, { filePath }) => {
+  ok(/(?:index\\.js|config\\.mjs)$/.test(filePath), 'not in the project');
+  const at = { line: 1, column: 0 };
+  return { type: 'Program', body: [], tokens: [], comments: [], range: [0, 0], loc: { start: at, end: at } };
 };
 
 export default [
   { languageOptions: { parser: { parse }, parserOptions: { project: './tsconfig.json' } } },
 ];
-`.replace(
-      "import espree from 'espree'",
-      `import * as espree from '${new URL('../../node_modules/espree/espree.js', import.meta.url)}'`,
-    );
+`;
     const lint = (at) => eslint(at, '.', '--max-warnings', '0');
     const dir = expectStillPassing({ 'eslint.config.mjs': config }, lint, lint);
     expect(read(dir, 'eslint.config.mjs')).toContain("\n  { ignores: ['.agent-harness/'] },\n");

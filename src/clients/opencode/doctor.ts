@@ -8,14 +8,17 @@ import { EVENT_NAMES } from '../hook-events.ts';
 import { AGENTS_MD } from '../instructions.ts';
 import { OPENCODE_CONFIGS } from './files.ts';
 
+const PLUGIN_EVENTS = ['start', 'prompt', 'before-tool', 'after-tool', 'stop'] as const;
+
 export const opencodeDoctor: ClientDoctor = {
   id: 'opencode',
   shellTool: 'bash',
   settingsFiles: () => OPENCODE_CONFIGS,
 
   pluginWires(root) {
+    const names = PLUGIN_EVENTS.flatMap((kind) => EVENT_NAMES.opencode[kind] ?? []);
     const args = [join(root, HOOK_FILE), 'opencode'];
-    return Object.values(EVENT_NAMES.opencode).map((name) => ({ role: 'hook', name, command: 'node', args }));
+    return names.map((name) => ({ role: 'hook', name, command: 'node', args }));
   },
 
   faults({ view }) {
