@@ -1,5 +1,5 @@
 /** Stands where something was taken out, so that the words on either side do not become neighbours. */
-export const GAP = '\uFFFC';
+const GAP = '\uFFFC';
 
 /** Lines that were pasted rather than said. */
 const PASTED_LINES = [
