@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { beforeAll, expect, test } from 'vitest';
 import { folder, installed, read } from '../support/project.js';
-import { claude, codex, drive, gemini, opencode } from './drivers/index.js';
+import { CLIENT_BIN, claude, codex, drive, gemini, newHome, opencode, withModels, writeHome } from './drivers/index.js';
 
 const ROUTING = ['--with', 'routing', '--agents', 'claude,codex,gemini,opencode'];
 const MAX_ADDED_BYTES = 1900;
@@ -34,8 +36,11 @@ const CALLS = {
 };
 
 test.each([codex, gemini, opencode])('$id calls our MCP server, which runs Claude Code', async (client) => {
+  // A stored login, since Gemini CLI keeps API keys in the environment from MCP servers.
+  const home = newHome();
+  writeHome(home, '.claude/settings.json', { env: { ANTHROPIC_API_KEY: 'dummy-key' } });
   const others = [[claude, { steps: ['CLAUDE-ANSWER'] }]];
-  const run = await drive(client, { cwd: dir, ...APPROVED, steps: [CALLS[client.id]], others });
+  const run = await drive(client, { cwd: dir, home, ...APPROVED, steps: [CALLS[client.id]], others });
   expect(run.outputs()[0]).toContain('CLAUDE-ANSWER');
 });
 
@@ -45,7 +50,7 @@ test.each([codex, gemini, opencode])('$id as a delegate cannot delegate through 
   expect(run.outputs()[0]).toContain('cannot delegate further');
 });
 
-test("a Superpowers skill that implements a plan is followed by our routing, and its other skills aren't", async () => {
+test('our routing follows the Superpowers skill that implements a plan, and no other', async () => {
   const skill = (name) => [`skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: A step\n---\nDo the step.\n`];
   const names = ['brainstorming', 'subagent-driven-development'];
   const plugin = folder({
@@ -54,28 +59,30 @@ test("a Superpowers skill that implements a plan is followed by our routing, and
   });
   const { requests } = await drive(claude, {
     cwd: dir,
-    args: ['--plugin-dir', process.env.SP ?? plugin, ...allowing('Skill')],
+    args: ['--plugin-dir', plugin, ...allowing('Skill')],
     steps: names.map((name) => ({ name: 'Skill', input: { skill: `superpowers:${name}` } })),
   });
   const routed = requests.map((body) => JSON.stringify(body).includes('dispatch the codex-generator agent'));
   expect(routed).toEqual([false, false, true]);
 });
 
-test('a routing pass follows the approval of a plan', async () => {
-  // Headless, plan mode can only be left where a host answers the prompt; this hook answers it as the user would.
-  const approval = {
-    hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow', updatedInput: {} } },
-  };
-  const hook = { type: 'command', command: 'node', args: ['-p', JSON.stringify(JSON.stringify(approval))] };
-  const settings = JSON.stringify({ hooks: { PermissionRequest: [{ matcher: 'ExitPlanMode', hooks: [hook] }] } });
-  const { requests, outputs } = await drive(claude, {
-    cwd: dir,
-    args: ['-p', '--permission-mode', 'plan', '--permission-prompt-tool', 'stdio', '--settings', settings],
-    steps: [{ name: 'ExitPlanMode', input: {} }],
-  });
-  expect(outputs()[0]).toMatch(/approved/i);
-  expect(requests.map((body) => JSON.stringify(body).includes('make a routing pass'))).toEqual([false, true]);
-});
+test('a routing pass follows the approval of a plan', () =>
+  withModels({ cwd: dir }, [[claude, { steps: [{ name: 'ExitPlanMode', input: {} }] }]], async (env, models) => {
+    // Plan mode can be left only where someone answers the prompt, so the test is Claude Code's host.
+    const streams = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
+    const args = ['-p', '--permission-mode', 'plan', '--permission-prompt-tool', 'stdio', ...streams];
+    const child = spawn(join(CLIENT_BIN, 'claude'), args, { cwd: dir, env, timeout: 120_000 });
+    const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
+    send({ type: 'user', message: { role: 'user', content: 'Plan it.' } });
+    for await (const line of createInterface({ input: child.stdout })) {
+      const { type, request_id } = JSON.parse(line);
+      const response = { subtype: 'success', request_id, response: { behavior: 'allow', updatedInput: {} } };
+      if (type === 'control_request') send({ type: 'control_response', response });
+      if (type === 'result') child.stdin.end();
+    }
+    const routed = models.claude.requests.map((body) => JSON.stringify(body).includes('make a routing pass'));
+    expect(routed).toEqual([false, true]);
+  }));
 
 test('codex-generator runs on the cheap model, and explorer has no tool that writes', async () => {
   const agent = (subagent_type) => ({
@@ -104,10 +111,9 @@ test('the explorer cannot write in OpenCode', async () => {
 
 test(`the pack adds at most ${MAX_ADDED_BYTES} bytes to Claude Code's first request`, async () => {
   const size = async (flags) => {
-    const { requests } = await drive(claude, { cwd: installed({}, flags), args: ['-p'] });
+    const { requests } = await drive(claude, { cwd: installed({}, flags), args: ['-p'], env: { ENABLE_TOOL_SEARCH: 'false' } });
     return Buffer.byteLength(JSON.stringify(requests[0]));
   };
   const added = (await size(['--with', 'routing'])) - (await size([]));
-  console.log('ADDED', added);
   expect(added).toBeLessThanOrEqual(MAX_ADDED_BYTES);
 });
