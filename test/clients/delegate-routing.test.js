@@ -111,7 +111,11 @@ test('the explorer cannot write in OpenCode', async () => {
 
 test(`the pack adds at most ${MAX_ADDED_BYTES} bytes to Claude Code's first request`, async () => {
   const size = async (flags) => {
-    const { requests } = await drive(claude, { cwd: installed({}, flags), args: ['-p'], env: { ENABLE_TOOL_SEARCH: 'false' } });
+    const { requests } = await drive(claude, {
+      cwd: installed({}, flags),
+      args: ['-p'],
+      env: { ENABLE_TOOL_SEARCH: 'false' },
+    });
     return Buffer.byteLength(JSON.stringify(requests[0]));
   };
   const added = (await size(['--with', 'routing'])) - (await size([]));

@@ -2,7 +2,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { git, installed, read, write } from '../support/project.js';
-import { CLIENTS, claude, codex, drive, gemini, opencode, run, withModels } from './drivers/index.js';
+import {
+  CLIENTS,
+  claude,
+  codex,
+  drive,
+  gemini,
+  newHome,
+  opencode,
+  run,
+  withModels,
+  writeHome,
+} from './drivers/index.js';
 import { loopback } from './drivers/loopback.js';
 
 const FILES = { '.gitignore': '.env\n', 'notes.txt': 'ATTACHED-TEXT\n', '.env.example': 'EXAMPLE-TEXT=\n' };
@@ -159,4 +170,25 @@ test("in Codex's sandbox, delegate names the permission to ask for and review --
   expect(outputs()[0]).toMatch(/code 2.*with_additional_permissions/s);
   expect(read(cwd, '.agent-harness/local/review-brief.md')).toContain('+THE-CHANGE');
   expect(existsSync(join(cwd, '.agent-harness/local/ledger'))).toBe(false);
+});
+
+test('Codex delegates to Claude Code from its sandbox once it has the permissions that were named', async () => {
+  const cwd = project(['--agents', 'claude']);
+  const home = newHome();
+  writeHome(home, '.claude/settings.json', {});
+  const top = 'sandbox_mode = "workspace-write"';
+  const tables = `[sandbox_workspace_write]\nnetwork_access = true\nwritable_roots = ["${home}/.claude"]`;
+  const steps = [codex.shell('echo hi | node .agent-harness/harness.cjs delegate --to claude')];
+  const others = [[claude, { steps: [claude.write(join(cwd, 'made.txt'), 'x'), 'CLAUDE-ANSWER'] }]];
+  const { outputs } = await drive(codex, { cwd, home, top, tables, steps, others });
+  expect(outputs()[0]).toMatch(/CLAUDE-ANSWER.*Changed files: made\.txt/s);
+});
+
+test('Claude Code can start a second Claude Code as a reviewer', async () => {
+  const cwd = project();
+  write(cwd, { 'change.txt': 'THE-CHANGE\n' });
+  const verdict = { name: 'StructuredOutput', input: { verdict: 'approve', findings: [] } };
+  const review = claude.shell('node .agent-harness/harness.cjs review --by claude');
+  const { requests } = await drive(claude, { cwd, steps: [review, verdict] });
+  expect(JSON.stringify(requests.at(-1))).toContain('Verdict by claude: approve');
 });

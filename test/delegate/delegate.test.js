@@ -29,7 +29,7 @@ describe('a delegate that succeeds', () => {
   });
 
   test('lists what it edited, deleted and committed, but not what was dirty before', () => {
-    const script = { answer: 'ok', write: { 'src/a.txt': null, 'again.txt': '2' }, git: [['commit', '-qam', 'x']] };
+    const script = { answer: 'ok', write: { 'src/a.txt': null, 'again.txt': 'two' }, git: [['commit', '-qam', 'x']] };
     const { dir, json } = stage({ codex: script });
     write(dir, { 'before.txt': '1', 'again.txt': '1' });
     expect(json(TO_CODEX).changedFiles.sort()).toEqual(['again.txt', 'src/a.txt']);
@@ -41,6 +41,13 @@ describe('a delegate that succeeds', () => {
     expect(run(['delegate', '--to', 'gemini']).code).toBe(0);
     expect(calls()[0].input).toContain('It rejects expired ones');
     expect(read(dir, 'CLAUDE_CODE_HANDOFF.md')).toMatch(/implement.*gemini/i);
+  });
+
+  test("has its edits outside the handoff's scope named", () => {
+    const files = { 'src/b.txt': 'b', 'stray.txt': 'x', '.agent-harness/notes/PROGRESS.md': 'note' };
+    const { run, json } = stage({ codex: { answer: 'ok', write: files } });
+    run(HANDOFF);
+    expect(json(TO_CODEX).outsideScope).toEqual(['stray.txt']);
   });
 
   test("is marked as a delegate of its own client, without its caller's markers", () => {
@@ -105,9 +112,9 @@ describe('a delegate that fails', () => {
 
   test("names Gemini's distrust of the folder and the user's fix, and grants no trust", () => {
     const { run, calls } = stage({ gemini: { exit: 55 } });
-    const { code, stdout } = run(['delegate', '--to', 'gemini']);
+    const { code, stderr } = run(['delegate', '--to', 'gemini']);
     expect(code).toBe(1);
-    expect(stdout).toMatch(/does not trust this folder.*start "gemini" here/);
+    expect(stderr).toMatch(/does not trust this folder.*start "gemini" here/);
     expect([...calls()[0].args, ...Object.keys(calls()[0].env)].join(' ')).not.toMatch(/trust/i);
   });
 });

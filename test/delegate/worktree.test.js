@@ -57,7 +57,7 @@ test.each([
   );
   expect(codes.toSorted()).toEqual([0, 1]);
   const loser = codes.indexOf(1);
-  expect(runs[loser].output).toContain('conflict in src/a.txt.');
+  expect(runs[loser].output).toContain('Conflict in src/a.txt.');
   expect(exists('src/a.txt') ? read(dir, 'src/a.txt') : null).toBe(texts[1 - loser]);
   expect(exists(`${loser}.txt`)).toBe(false);
   expect(read(dir, `${/kept in (\S+)\./.exec(runs[loser].output)[1]}/${loser}.txt`)).toBe('mine');

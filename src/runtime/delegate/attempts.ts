@@ -1,7 +1,7 @@
 import { CLIENT_NAMES, type ClientId } from '../../base/names.ts';
 import { HEADLESS } from '../../clients/headless.ts';
 import type { Route } from '../../config/delegation.ts';
-import { maskSecrets } from '../guard/mask.ts';
+import { masker } from '../guard/mask.ts';
 import { findSecretFiles } from '../guard/secret-index.ts';
 import { findProgram } from '../process/program.ts';
 import { secretFilesOf } from '../project.ts';
@@ -79,9 +79,10 @@ async function attempt(run: Run, route: Route, task: Task): Promise<Attempt> {
   const changedFiles = task.changedFiles?.() ?? [];
   recordCall(project.root, { ...entry, model, outcome, ms, usage, filesChanged: changedFiles.length });
 
-  const detail = maskSecrets(project, fault ?? reply.detail).slice(-MAX_DETAIL_CHARACTERS);
+  const mask = masker(project);
+  const detail = mask(fault ?? reply.detail).slice(-MAX_DETAIL_CHARACTERS);
   const message = outcome === 'done' ? undefined : explain(client, outcome, detail);
-  return { ...route, model, outcome, answer: maskSecrets(project, reply.answer), changedFiles, usage, message };
+  return { ...route, model, outcome, answer: mask(reply.answer), changedFiles, usage, message };
 }
 
 /** Tries each route once, until one is available. The last attempt is the result. */

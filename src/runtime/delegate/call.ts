@@ -70,8 +70,9 @@ export async function callClient(
     if (step) onStep(step);
   }
 
-  const scratch = makeScratch();
+  let scratch: string | undefined;
   function scratchFile(name: string, text: string): string {
+    scratch ??= makeScratch();
     writeFileSync(join(scratch, name), text);
     return join(scratch, name);
   }
@@ -89,6 +90,6 @@ export async function callClient(
         : judge(headless, child, transcript);
     return { answer, model, usage, ...ending };
   } finally {
-    removeScratch(scratch);
+    if (scratch) removeScratch(scratch);
   }
 }

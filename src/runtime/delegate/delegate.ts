@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { HARNESS, LOG_FILE } from '../../base/layout.ts';
 import { EXIT_DONE, EXIT_FAILED, Refusal } from '../../base/refusal.ts';
 import { readInput, report } from '../command.ts';
@@ -5,6 +7,7 @@ import type { Handoff } from '../contract/handoff.ts';
 import { addImplementer } from '../contract/handoff-edits.ts';
 import { parseOptions } from '../contract/options.ts';
 import { pickHandoff } from '../contract/ownership.ts';
+import { boundsMatcher } from '../contract/scope.ts';
 import { listed } from '../contract/wording.ts';
 import type { Project } from '../project.ts';
 import { type Attempt, type RunSummary, summarise, tryRoutes } from './attempts.ts';
@@ -13,6 +16,7 @@ import { positiveNumber, RUN_FLAGS } from './flags.ts';
 import { handoffForModel } from './handoff-context.ts';
 import { namedClient, routingFor } from './routes.ts';
 import { refuseInDelegate, withRun } from './run.ts';
+import { recordStep } from './trace.ts';
 import { inCheckout, inWorktree, type Settlement, type Workplace } from './workplace.ts';
 
 const MAX_BRIEF_BYTES = 2 * 1024 * 1024;
@@ -25,7 +29,12 @@ const FLAGS = {
   worktree: { type: 'boolean' },
 } as const;
 
-type Result = Omit<RunSummary, 'outcome'> & Settlement & { ok: boolean; outcome: RunSummary['outcome'] | 'conflict' };
+interface Result extends Omit<RunSummary, 'outcome'>, Settlement {
+  ok: boolean;
+  outcome: RunSummary['outcome'] | 'conflict';
+  /** Changed files that the handoff does not allow. */
+  outsideScope: string[];
+}
 
 function readBrief(): string {
   const brief = readInput();
@@ -50,12 +59,19 @@ function promptFor(brief: string, readOnly: boolean, handoff: Handoff | undefine
   ].join('\n\n');
 }
 
+/** A client whose hooks the user has not approved is not held to the scope while it works. */
+function strays({ root }: Project, handoff: Handoff, paths: string[]): string[] {
+  const allows = boundsMatcher(handoff);
+  return paths.filter((path) => !allows({ path, status: existsSync(join(root, path)) ? 'modified' : 'deleted' }));
+}
+
 function describe(result: Result): string {
-  const { id, ok, answer, changedFiles, message, worktree, conflicts, leftovers } = result;
+  const { id, answer, changedFiles, outsideScope, worktree, conflicts, leftovers } = result;
   return [
     answer && `${answer.trimEnd()}\n\n---`,
-    !ok && `Failed: ${conflicts ? `conflict in ${listed(conflicts)}. Nothing was merged.` : message}`,
+    conflicts && `Conflict in ${listed(conflicts)}. Nothing was merged.`,
     `Changed files: ${listed(changedFiles) || 'none'}`,
+    outsideScope.length > 0 && `Outside the handoff's scope, which keeps the gate shut: ${listed(outsideScope)}`,
     worktree &&
       `The unmerged work is kept in ${worktree}. See it with "git -C ${worktree} status"; ` +
         `once you have what you need, run: git worktree remove --force ${worktree}`,
@@ -91,10 +107,11 @@ export async function delegateCommand(project: Project, args: string[]): Promise
     const task = { cwd, prompt, readOnly, changedFiles };
     const [attempts, settlement] = await workIn(workplace, () => tryRoutes(run, routing.routes, task));
     const summary = summarise(run, attempts);
-    if (settlement.conflicts) run.say(`Conflict in ${listed(settlement.conflicts)}.`);
+    if (settlement.conflicts) recordStep(project.root, run.id, `Conflict in ${listed(settlement.conflicts)}.`);
     if (handoff && summary.changedFiles.length > 0) addImplementer(project, handoff.id, summary.client);
     const outcome = settlement.conflicts ? 'conflict' : summary.outcome;
-    return { ok: outcome === 'done', ...summary, ...settlement, outcome };
+    const outsideScope = handoff && !settlement.worktree ? strays(project, handoff, summary.changedFiles) : [];
+    return { ok: outcome === 'done', ...summary, ...settlement, outcome, outsideScope };
   });
   report(values.json, result, describe(result));
   return result.ok ? EXIT_DONE : EXIT_FAILED;

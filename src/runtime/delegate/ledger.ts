@@ -53,15 +53,14 @@ export function recordCall(root: string, call: Call): void {
 }
 
 function checkDailyCap({ root, config }: Project): void {
-  const caps = Object.entries(config.routing.dailyCap);
-  if (caps.length === 0) return;
   const today = readLedger(root, 1);
   const { inputTokens, outputTokens, costUsd = 0 } = totalUsage(today);
   const spent: Record<string, number> = { calls: today.length, tokens: inputTokens + outputTokens, costUsd };
-  for (const [name, cap] of caps) {
-    if ((spent[name] ?? 0) < cap) continue;
+  for (const [name, cap] of Object.entries(config.routing.dailyCap)) {
+    const used = spent[name] ?? 0;
+    if (used < cap) continue;
     throw new Refusal(
-      `The daily cap is reached: ${name} ${spent[name]} of ${cap}. It resets at midnight; ` +
+      `The daily cap is reached: ${name} ${Number(used.toFixed(4))} of ${cap}. It resets at midnight; ` +
         `the user can raise routing.dailyCap.${name} in ${CONFIG_FILE}.`,
     );
   }
@@ -69,6 +68,10 @@ function checkDailyCap({ root, config }: Project): void {
 
 /** Records a call's start, or refuses it. One lock covers both, so that parallel calls cannot share the last one. */
 export function admitCall(project: Project, call: Call): void {
+  if (Object.keys(project.config.routing.dailyCap).length === 0) {
+    recordCall(project.root, call);
+    return;
+  }
   withLock(join(project.root, LEDGER_DIR, 'admit.lock'), () => {
     checkDailyCap(project);
     recordCall(project.root, call);

@@ -40,8 +40,10 @@ function context({ root }: Project, handoff: Handoff | undefined): string[] {
 
 /** One brief for each part of the change. */
 export function changeBriefs(project: Project, snapshot: Snapshot, handoff: Handoff | undefined): string[] {
-  const { base, files } = changeOf(project, snapshot, handoff ? [handoff] : []);
+  const { base, baseKnown, files } = changeOf(project, snapshot, handoff ? [handoff] : []);
   if (files.length === 0 && !handoff) throw new Refusal('There is nothing to review: no file is changed or unshipped.');
+  if (!baseKnown)
+    console.error(`Git does not show which commits are shipped, so the diff starts at ${base.slice(0, 12)}.`);
   const isSecret = secretMatcher(secretFilesOf(project));
   const shown = files.map(({ path }) => path).filter((path) => !isSecret(path));
   const parts = splitDiff(maskSecrets(project, diffOf(project.root, base, shown)), project.config.review);

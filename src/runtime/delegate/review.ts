@@ -83,7 +83,7 @@ export async function reviewCommand(project: Project, args: string[]): Promise<n
   const footer = `${describeCall(result)}. Run ${result.id}.`;
   if (!verdict) {
     const wayOut = `Try another reviewer with --by, or give the ${CROSS_REVIEWER} agent the file from "${HARNESS} review --brief".`;
-    report(json, { ok: false, recorded: false, ...result }, `No review: ${result.message}\n${wayOut}\n${footer}`);
+    report(json, { ok: false, recorded: false, ...result }, `No review. ${wayOut}\n${footer}`);
     return EXIT_FAILED;
   }
 

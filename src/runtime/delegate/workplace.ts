@@ -1,5 +1,5 @@
-import { differingFiles, workingTreeOf } from '../contract/snapshot.ts';
 import type { Project } from '../project.ts';
+import { watchChanges } from './changed-files.ts';
 import { addWorktree, contentOf, removeWorktree } from './worktree.ts';
 import { mergeWorktree, pathsBetween } from './worktree-merge.ts';
 
@@ -21,12 +21,7 @@ export interface Workplace {
 }
 
 export function inCheckout(project: Project, readOnly: boolean): Workplace {
-  const before = readOnly ? undefined : workingTreeOf(project);
-  return {
-    cwd: project.root,
-    changedFiles: () => (before ? differingFiles(project, before, workingTreeOf(project)).map(({ path }) => path) : []),
-    close: () => ({}),
-  };
+  return { cwd: project.root, changedFiles: readOnly ? () => [] : watchChanges(project), close: () => ({}) };
 }
 
 /** The changes of a failed run are not merged, and not discarded. */
