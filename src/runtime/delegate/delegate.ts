@@ -7,7 +7,7 @@ import type { Handoff } from '../contract/handoff.ts';
 import { addImplementer } from '../contract/handoff-edits.ts';
 import { parseOptions } from '../contract/options.ts';
 import { pickHandoff } from '../contract/ownership.ts';
-import { boundsMatcher } from '../contract/scope.ts';
+import { boundsMatcher, isBookkeeping } from '../contract/scope.ts';
 import { listed } from '../contract/wording.ts';
 import type { Project } from '../project.ts';
 import { type Attempt, type RunSummary, summarise, tryRoutes } from './attempts.ts';
@@ -62,7 +62,9 @@ function promptFor(brief: string, readOnly: boolean, handoff: Handoff | undefine
 /** A client whose hooks the user has not approved is not held to the scope while it works. */
 function strays({ root }: Project, handoff: Handoff, paths: string[]): string[] {
   const allows = boundsMatcher(handoff);
-  return paths.filter((path) => !allows({ path, status: existsSync(join(root, path)) ? 'modified' : 'deleted' }));
+  return paths.filter(
+    (path) => !isBookkeeping(path) && !allows({ path, status: existsSync(join(root, path)) ? 'modified' : 'deleted' }),
+  );
 }
 
 function describe(result: Result): string {
