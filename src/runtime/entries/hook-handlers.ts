@@ -1,6 +1,6 @@
+import { attempt } from '../../base/attempt.ts';
 import { isClientId } from '../../base/names.ts';
 import { DIALECTS } from '../../clients/dialects.ts';
-import { attempt } from '../guard/attempt.ts';
 import { maskOutputFile } from '../guard/failed-output.ts';
 import { dispatch, mergeReplies } from '../hooks/dispatch.ts';
 import { openDespiteFaults } from '../hooks/faults.ts';

@@ -1,25 +1,33 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { loadBundle } from '../../base/code-cache.ts';
 import { LOCAL_DIR } from '../../base/layout.ts';
 import { messageOf } from '../../base/refusal.ts';
 import { plainText } from '../../base/text-file.ts';
-import { loadBundle } from '../hooks/code-cache.ts';
 import { exitCodeAfterFault } from '../hooks/last-resort.ts';
 import { findRoot } from '../root.ts';
 
 type Handlers = typeof import('./hook-handlers.ts');
 
+const PIPE_BYTES = 4096;
+
 function handlers(cwd: string, use: string): Handlers {
   const root = findRoot(cwd);
-  const cacheFile = root && join(root, LOCAL_DIR, 'cache', 'hook-handlers.bin');
-  return loadBundle(join(__dirname, 'hook-handlers.cjs'), cacheFile, use.replace(/\W/g, '_'));
+  const bundle = join(__dirname, 'hook-handlers.cjs');
+  // No cache that came with a clone can match these.
+  const { ino, size, ctimeMs } = statSync(bundle);
+  const cache = { stamp: () => `${ino} ${size} ${ctimeMs}`, use: use.replace(/\W/g, '_') };
+  return loadBundle(bundle, root ? { ...cache, file: join(root, LOCAL_DIR, 'cache', 'hook-handlers.bin') } : undefined);
 }
 
 async function answer(client: string, rawEvent: string): Promise<void> {
   const input = JSON.parse(rawEvent);
   const use = `${input.hook_event_name} ${String(input.tool_name).slice(0, 5)}`;
   const output = await handlers(input.cwd || process.cwd(), use).answer(client, input);
-  if (output) process.stdout.write(output);
+  if (!output) return;
+  // A short reply fits any pipe in one write, which spares loading the streams behind process.stdout.
+  if (Buffer.byteLength(output) <= PIPE_BYTES) writeSync(1, output);
+  else process.stdout.write(output);
 }
 
 // Counted from the end, because `node -e` leaves the script out of argv.

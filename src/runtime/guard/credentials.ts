@@ -1,4 +1,4 @@
-import { attempt } from './attempt.ts';
+import { attempt } from '../../base/attempt.ts';
 
 /** Values that look like credentials, each with the name that it has in its file. */
 export type Credentials = Map<string, string>;

@@ -3,10 +3,10 @@
 // permission check, and reads the output from a file once the shell has ended. An exit trap masks that file in time.
 import { appendFileSync, fstatSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { HOOK_FILE } from '../../base/layout.ts';
 import { readText } from '../../base/text-file.ts';
 import type { Project } from '../project.ts';
-import { attempt } from './attempt.ts';
 import { maskSecrets } from './mask.ts';
 import { findSecretFiles } from './secret-index.ts';
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { secretMatcher } from '../../base/secret-files.ts';
 import { plainText, readBytes, readText } from '../../base/text-file.ts';
 import { type Project, secretFilesOf } from '../project.ts';
-import { attempt } from './attempt.ts';
 import { type Credentials, credentialsIn } from './credentials.ts';
 import { findSecretFiles } from './secret-index.ts';
 

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { readJson, readText } from '../../base/text-file.ts';
 import { type ScriptCall, scriptCall } from '../../shell/package-scripts.ts';
 import { projectPath } from '../project.ts';
-import { attempt } from './attempt.ts';
 import { enter, pathOf, pathsOf, type Step, stepsOf } from './shell-call.ts';
 
 interface Manifest {

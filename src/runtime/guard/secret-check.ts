@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { CONFIG_FILE } from '../../base/layout.ts';
 import { secretMatcher } from '../../base/secret-files.ts';
 import { readText } from '../../base/text-file.ts';
 import type { Word } from '../../shell/syntax.ts';
 import type { Reply, ToolCall } from '../hooks/event.ts';
 import { type Project, projectPath, secretFilesOf } from '../project.ts';
-import { attempt } from './attempt.ts';
 import { fileUse } from './file-use.ts';
 import { masksIn } from './mask.ts';
 import { isFolder, pathOf, pathsOf, type ShellCall, type Step, stepsOf } from './shell-call.ts';

@@ -1,10 +1,10 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { writeAtomically } from '../../base/atomic-file.ts';
+import { attempt } from '../../base/attempt.ts';
 import { HARNESS_DIR, LOCAL_DIR } from '../../base/layout.ts';
 import { secretMatcher } from '../../base/secret-files.ts';
 import { type Project, secretFilesOf } from '../project.ts';
-import { attempt } from './attempt.ts';
 
 /** Where a checkout's secret files are. It holds names only, and is rebuilt whenever it does not fit. */
 interface SecretIndex {

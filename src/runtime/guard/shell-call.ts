@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { type Invocation, invocations } from '../../shell/invocations.ts';
 import type { Word } from '../../shell/syntax.ts';
 import type { ToolCall } from '../hooks/event.ts';
-import { attempt } from './attempt.ts';
 
 export type ShellCall = Extract<ToolCall, { kind: 'shell' }>;
 
