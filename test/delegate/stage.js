@@ -16,7 +16,7 @@ export const LINES = Array.from({ length: 20 }, (_, index) => `line ${index + 1}
 let original;
 
 /** A copy of one installed project, which is quicker than installing again. */
-export function project() {
+function project() {
   original ??= installed({ '.gitignore': '.env\n*.log\n', '.env': `API_TOKEN=${SECRET}\n`, 'src/a.txt': LINES });
   const dir = folder({}, 'a project');
   cpSync(original, dir, { recursive: true });

@@ -1,3 +1,4 @@
+import { messageOf } from '../../base/refusal.ts';
 import type { Project } from '../project.ts';
 import { watchChanges } from './changed-files.ts';
 import { addWorktree, contentOf, removeWorktree } from './worktree.ts';
@@ -28,14 +29,21 @@ export function inCheckout(project: Project, readOnly: boolean): Workplace {
 export function inWorktree(project: Project, id: string): Workplace {
   const worktree = addWorktree(project, id);
   const { path, cwd, start } = worktree;
+  function settle(succeeded: boolean): Settlement {
+    const content = contentOf(worktree);
+    if (!succeeded && pathsBetween(cwd, start, content).length > 0) return { worktree: path };
+    const conflicts = mergeWorktree(worktree, content);
+    return conflicts.length > 0 ? { worktree: path, conflicts } : { leftovers: removeWorktree(worktree, content) };
+  }
   return {
     cwd,
     changedFiles: () => pathsBetween(cwd, start, contentOf(worktree), '--relative'),
     close(succeeded) {
-      const content = contentOf(worktree);
-      if (!succeeded && pathsBetween(cwd, start, content).length > 0) return { worktree: path };
-      const conflicts = mergeWorktree(worktree, content);
-      return conflicts.length > 0 ? { worktree: path, conflicts } : { leftovers: removeWorktree(worktree, content) };
+      try {
+        return settle(succeeded);
+      } catch (error) {
+        throw new Error(`${messageOf(error)}\nThe delegate's work is kept in ${path}.`);
+      }
     },
   };
 }
