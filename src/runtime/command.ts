@@ -21,9 +21,13 @@ export function parseFlags<const Flags extends Options>(args: string[], options:
   const spread: string[] = [];
   let list: string | undefined;
   for (const arg of args) {
-    if (arg.startsWith('--')) list = options[arg.slice(2)]?.multiple ? arg : undefined;
+    const isFlag = /^--[\w-]*(?:=|$)/.test(arg);
+    if (isFlag) list = options[arg.slice(2)]?.multiple ? arg : undefined;
     else if (list && spread.at(-1) !== list) spread.push(list);
-    spread.push(arg);
+    // parseArgs refuses a value that starts with a dash unless `=` joins it to its flag.
+    const last = spread.at(-1) ?? '';
+    const isValue = !isFlag && last.startsWith('--') && options[last.slice(2)]?.type === 'string';
+    spread.push(isValue ? `${spread.pop()}=${arg}` : arg);
   }
   try {
     return parseArgs({ args: spread, options, allowPositionals: true });
