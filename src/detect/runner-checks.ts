@@ -39,16 +39,21 @@ export function withRunnerChecks(tree: Tree, components: Component[]): Check[] {
   const hasOtherChecks = checks.length > 0;
 
   for (const dir of new Set(['.', ...components.map((component) => component.dir)])) {
-    const isUnchecked = (kind: CheckKind): boolean =>
-      !checks.some((check) => check.kind === kind && isWithin(check.dir, dir));
+    const checksOf = (kind: CheckKind): Check[] =>
+      checks.filter((check) => check.kind === kind && isWithin(check.dir, dir));
+    const isUnchecked = (kind: CheckKind): boolean => checksOf(kind).length === 0;
     for (const { kind, run, effects } of runnerChoices(tree, dir, isUnchecked)) {
       const keys = toolKeys(effects);
-      const replaced = checks.filter(
-        (check) => replaceable.has(check) && keysOf(check).some((key) => keys.includes(key)),
-      );
+      const overlaps = (check: Check): boolean => keysOf(check).some((key) => keys.includes(key));
+      const replaced = checks.filter((check) => replaceable.has(check) && overlaps(check));
       // A build of a Go or Rust program leaves binaries behind, and its tests compile it anyway.
-      const isNew = isUnchecked(kind) && !(kind === 'build' && hasOtherChecks);
-      if (replaced.length ? replaced.some((check) => leavesEnvironmentOut(tree, dir, check)) : !isNew) continue;
+      const isNewKind = isUnchecked(kind) && !(kind === 'build' && hasOtherChecks);
+      const isOtherSuite =
+        kind === 'test' && !checksOf(kind).some((check) => replaceable.has(check) || overlaps(check));
+      const isWanted = replaced.length
+        ? !replaced.some((check) => leavesEnvironmentOut(tree, dir, check))
+        : isNewKind || isOtherSuite;
+      if (!isWanted) continue;
       checks = [...checks.filter((check) => !replaced.includes(check)), ...checksIn(dir, [[kind, run]])];
     }
   }

@@ -48,8 +48,8 @@ function byFiles(tree: Tree, components: Component[], known: Stack[], counts: (d
       if (!signal.holds.test(tree.text(file) ?? '')) return [];
 
       const owner = owners.get(upFrom(dir).find((folder) => owners.has(folder)) ?? '');
-      // In a workspace's published package, such a file is a sample or a template.
-      if (owner?.published && owner.dir !== '.') return [];
+      // In a workspace's published package, or in a plugin such as django-x, the file is a sample or serves its tests.
+      if (owner?.published && (owner.dir !== '.' || owner.name?.toLowerCase().startsWith(`${id}-`))) return [];
       // src/manifest.json belongs to the package around it, unless that package is an app of another kind.
       const isTaken = known.some((other) => other.dir === owner?.dir && other.id !== id) && owner?.dir !== dir;
       return owner && !isTaken ? stack(id, owner.dir, file, owner.start) : stack(id, dir, file, undefined);

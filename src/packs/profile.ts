@@ -8,6 +8,8 @@ import type { Setup } from './pack.ts';
 import { codeSpan } from './render.ts';
 
 const MAX_LISTED_FOLDERS = 4;
+/** The profile's share of what an install may add to each of Claude Code's requests. */
+const MAX_ALWAYS_LOADED_BYTES = 1900;
 
 /** What the profile says where no preset says more. */
 const PLAIN: Required<Omit<Preset['profile'], 'look'>> = {
@@ -51,10 +53,21 @@ function stackLine(setup: Setup, preset: Preset): string {
   return `${preset.label} in ${dirs.slice(0, MAX_LISTED_FOLDERS).map(codeSpan).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
-function runLine({ detection }: Setup, { id, profile }: Preset): string[] {
+function runLine({ detection }: Setup, { id, label, profile: { look } }: Preset): string[] {
   const start = detection.stacks.find((stack) => stack.id === id && stack.start)?.start;
-  const parts = [start && codeSpan(start), profile.look].filter(Boolean);
-  return parts.length > 0 ? [parts.join(': ')] : [];
+  if (look) return [`${start ? codeSpan(start) : label}: ${look}`];
+  return start ? [codeSpan(start)] : [];
+}
+
+/** With several stacks, each one's risks stand under its name. */
+function riskItems(presets: Preset[]): string[] {
+  return presets.map(({ label, profile }) => [label, ...profile.risks].join('\n  - '));
+}
+
+/** A long profile waits for the first file that Claude Code opens, so a question that touches none is spared it. */
+function deferredIfLong(text: string): string {
+  const loaded = JSON.stringify(text.replace(/<!--[\s\S]*?-->/g, ''));
+  return Buffer.byteLength(loaded) > MAX_ALWAYS_LOADED_BYTES ? withFrontmatter({ paths: ['**/*'] }, text) : text;
 }
 
 export function profileFile(setup: Setup): Wanted {
@@ -63,17 +76,19 @@ export function profileFile(setup: Setup): Wanted {
     const items = [...new Set(presets.flatMap(({ profile }) => profile[field] ?? []))];
     return items.length > 0 ? items : [PLAIN[field]].flat();
   };
+  const work = (field: 'keep' | 'handOff'): string =>
+    [...new Set(gather(field).flatMap((list) => list.split(', ')))].join(', ');
   const text = render(PROFILE_FILE, {
     stack: presets.map((preset) => stackLine(setup, preset)).join('; '),
-    keep: gather('keep').join('; '),
-    handOff: gather('handOff').join('; '),
+    keep: work('keep'),
+    handOff: work('handOff'),
     fences: verifyFences(detection).map(fenceText),
     runs: presets.flatMap((preset) => runLine(setup, preset)),
-    risks: gather('risks'),
+    risks: presets.length > 1 ? riskItems(presets) : gather('risks'),
     blockers: gather('blockers'),
     manualGates: gather('manualGates'),
   });
-  return { kind: 'seed', path: PROFILE_FILE, text };
+  return { kind: 'seed', path: PROFILE_FILE, text: deferredIfLong(text) };
 }
 
 export function checklistPath({ id }: Preset): string {

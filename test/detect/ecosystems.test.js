@@ -152,3 +152,18 @@ cases('make and just', [
   ['a recipe that needs an argument', { justfile: 'test name:\n  cargo test {{name}}\n' }, []],
   ['a project of no known stack', { Makefile: 'test:\n\t./run-checks\n' }, ['make test']],
 ]);
+
+describe('a Python package with a test runner of its own', () => {
+  const python = { 'pyproject.toml': '[project]\nname="x"' };
+
+  test('runs its runtests.py, through make where a target does', () => {
+    expect(commandsOf({ ...python, 'runtests.py': '' })).toEqual(['python runtests.py']);
+    expect(commandsOf({ ...python, 'runtests.py': '', Makefile: 'test:\n\t./runtests.py\n' })).toEqual(['make test']);
+  });
+
+  test("keeps its make target beside another language's tests", () => {
+    const files = { ...python, 'package.json': { scripts: { test: 'jest' } } };
+    expect(commandsOf({ ...files, Makefile: 'test:\n\tpython -m django test\n' })).toEqual(['npm test', 'make test']);
+    expect(commandsOf({ ...files, Makefile: 'test:\n\tnpm test\n' })).toEqual(['npm test']);
+  });
+});

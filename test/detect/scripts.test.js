@@ -8,6 +8,7 @@ describe('a script is never picked when it', () => {
     ['watches', 'build', 'tsc -w'],
     ['watches', 'test', 'node --watch --test'],
     ['watches', 'test', 'nodemon --exec mocha'],
+    ['watches', 'build', 'rollup -cw'],
     ['waits for a person', 'test', 'cypress open'],
     ['serves', 'build', 'vite'],
     ['serves', 'test', 'next dev'],
@@ -17,12 +18,17 @@ describe('a script is never picked when it', () => {
     ['rewrites files', 'lint', 'prettier -w .'],
     ['rewrites files', 'lint', 'ultracite fix'],
     ['rewrites files', 'test', 'jest -u'],
+    ['rewrites files', 'lint', 'oxlint --fix-suggestions'],
+    ['rewrites files', 'lint', 'markdownlint -f .'],
+    ['rewrites files', 'lint', 'prettier-standard'],
     ['rewrites files by default', 'lint', 'vue-cli-service lint'],
     ['rewrites files in a quoted command', 'lint', 'concurrently "tsc --noEmit" "eslint --fix ."'],
     ['migrates', 'build', 'prisma migrate deploy && next build'],
     ['migrates', 'build', 'tsx lib/db/migrate && next build'],
     ['migrates behind a wrapper', 'test', 'dotenv -e .env.test -- prisma db push && jest'],
     ['packages', 'build', 'vite build && electron-builder'],
+    ['packages', 'build', 'nextron build'],
+    ['publishes', 'build', 'node pack.js --publish always'],
     ['deploys', 'build', 'vite build && gh-pages -d dist'],
     ['installs', 'build', 'npm install && vite build'],
     ['starts containers', 'test', 'docker compose up -d && jest'],
@@ -30,6 +36,7 @@ describe('a script is never picked when it', () => {
     ['is a placeholder', 'test', 'echo later'],
     ['is a placeholder', 'test', `node -e "console.log('none yet')"`],
     ['cannot fail', 'lint', 'eslint . || true'],
+    ['cannot fail', 'lint', 'eslint . ; exit 0'],
     ['writes its report to a file', 'lint', 'textlint articles >> lint.log'],
     ['calls a script that is not there', 'test', 'npm run unit'],
     ['calls itself', 'test', 'jest && npm test'],
@@ -45,6 +52,7 @@ describe('a script is never picked when it', () => {
     ['an npm-run-all pattern', { lint: 'run-s "dev:*"', 'dev:a': 'eslint .', 'dev:b': 'stylelint --fix .' }],
     ['a pnpm pattern', { lint: 'pnpm run /^dev:/', 'dev:a': 'eslint --fix .' }],
     ['a concurrently shortcut', { lint: 'concurrently npm:style', style: 'eslint --fix .' }],
+    ['an unknown program under a telling name', { test: 'npm start', start: 'node shop.js' }],
     ['a tool that Yarn starts', { lint: 'yarn eslint --fix .' }],
   ])('does harm through %s', (_, scripts) => {
     expect(commandsOf(withScripts(scripts))).toEqual([]);
@@ -107,6 +115,18 @@ describe('what a script runs decides its kind', () => {
 
   test('an unknown program counts only under a plain name', () => {
     expect(kinds({ test: 'node run.js', format: 'node run.js', sync: 'node run.js' })).toEqual(['test: npm test']);
+  });
+
+  test('`check` is what its known tools make it', () => {
+    expect(kinds({ lint: 'eslint .', check: 'node guard.js && tsc --noEmit' })).toEqual([
+      'lint: npm run lint',
+      'typecheck: npm run check',
+    ]);
+  });
+
+  test('Electron as the runtime of a test runner does not start the app', () => {
+    expect(kinds({ test: 'electron node_modules/vitest/vitest.mjs run' })).toEqual(['test: npm test']);
+    expect(kinds({ test: 'electron .' })).toEqual([]);
   });
 
   test('variants of a check are left out, but parts with no whole are kept', () => {

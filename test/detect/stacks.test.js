@@ -24,6 +24,14 @@ describe('a library is not the framework that it serves', () => {
       'python',
     ],
     [
+      'Python extension with a manage.py for its tests',
+      {
+        'pyproject.toml': '[project]\nname="django-x"\nclassifiers=["Framework :: Django"]',
+        'manage.py': 'import django',
+      },
+      'python',
+    ],
+    [
       'Python test dependency',
       { 'pyproject.toml': '[project]\nname="x"\n[dependency-groups]\ndev=["fastapi"]' },
       'python',
@@ -80,6 +88,11 @@ test.each([
   [
     'a started dev dependency',
     { 'package.json': { scripts: { dev: 'next dev' }, devDependencies: { next: '1' } } },
+    'nextjs',
+  ],
+  [
+    'a dev dependency that builds',
+    { 'package.json': { scripts: { build: 'next build' }, devDependencies: { next: '1' } } },
     'nextjs',
   ],
 ])('%s is enough evidence', (_, files, id) => expect(stacksOf(files)).toEqual([id]));

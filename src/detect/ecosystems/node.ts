@@ -72,7 +72,7 @@ function describe(tree: Tree, own: Package, usedNames: Set<string>): Omit<Compon
     (hasAny(own, 'main') && (hasAny(own, 'bin') || usedNames.has(name ?? '')));
   const isApp = !isImported || startScript !== undefined;
   const development = isApp && !published ? builtOn(own, 'devDependencies') : [];
-  const started = (scripts.get(startScript ?? '') ?? '').split(' ');
+  const started = [startScript ?? '', 'build'].flatMap((key) => scripts.get(key)?.split(' ') ?? []);
   const hasCode = workspaceMembers(tree, dir).length
     ? hasAny(own, 'main')
     : hasAny(own, 'dependencies bin') || startScript !== undefined;

@@ -54,9 +54,9 @@ function testCommand(tree: Tree, project: PythonProject, isDjango: boolean): str
   if (/^(?:import pytest|(?:async )?def test_)/m.test(text)) return 'pytest';
   const folder = ['tests', 'test'].find((name) => file && folderOf(file) === pathIn(dir, name));
   // A Django package's tests need settings, which only its own runner knows.
-  return folder && text.includes('unittest') && !declared.has('django')
-    ? `python -m unittest discover -s ${folder}`
-    : undefined;
+  if (folder && text.includes('unittest') && !declared.has('django')) return `python -m unittest discover -s ${folder}`;
+  const runner = ['runtests.py', 'tests/runtests.py'].find((name) => tree.hasFile(pathIn(dir, name)));
+  return runner && `python ${runner}`;
 }
 
 function mypyCommand(tree: Tree, project: PythonProject): string | undefined {

@@ -24,7 +24,7 @@ const NAMES: [RegExp, CheckKind, number][] = [
   [/^build$/, 'build', RANK.standard],
   [/^type-?check$/, 'typecheck', RANK.standard],
   [
-    /^(?:(?:check|test|lint)[:_-]?(?:types?|tsc?)|(?:types?|tsc?)[:_-]?check|tsc|types|compile)$/,
+    /^(?:(?:check|test|lint)[:_-]?(?:types?|tsc?)|(?:types?|tsc?|build)[:_-]?check|tsc|types|compile)$/,
     'typecheck',
     RANK.usual,
   ],
@@ -87,7 +87,10 @@ export function asCheck(
   // An unknown program is trusted only under a name that leaves no doubt: `format` and `types` often write.
   const isTrusted = rank <= RANK.usual && !/^(?:format|prettier|types|compile)$/.test(name);
   if (opaque && !isTrusted) return undefined;
-  const kind = named && (runs.has(named) || opaque) ? named : BY_WEIGHT.find((candidate) => runs.has(candidate));
+  const heaviest = BY_WEIGHT.find((candidate) => runs.has(candidate));
+  // `check` says nothing of the kind, so any known tool decides.
+  const goesByName = opaque && !(name === 'check' && heaviest);
+  const kind = named && (runs.has(named) || goesByName) ? named : heaviest;
   if (!kind) return undefined;
   const nameRank = kind === named || rank <= RANK.usual ? rank : RANK.unrelated;
   return { name, kind, ...safe, rank: nameRank + (safe.run === command ? 0 : ONE_SHOT_PENALTY) };

@@ -34,7 +34,7 @@ const joined = (words: string[]): string => words.join(' ').slice(0, MAX_COMMAND
 /** A known command among the arguments: `jest` in `c8 jest` and in `node node_modules/jest/bin/jest.js`. */
 function wrappedCommand(args: string[]): string | undefined {
   const tails = args.slice(0, MAX_WRAPPER_WORDS).map((arg, at) => {
-    const name = /node_modules|manage\.py$/.test(arg) ? programName(arg).replace(/\.[cm]?js$/, '') : arg;
+    const name = /node_modules|(?:manage|runtests)\.py$/.test(arg) ? programName(arg).replace(/\.[cm]?js$/, '') : arg;
     return joined([name, ...args.slice(at + 1)]);
   });
   return tails.find((tail) => kindsOf(tail).length || /^(?:npm|pnpm|yarn|manage\.py) /.test(tail));
@@ -42,8 +42,8 @@ function wrappedCommand(args: string[]): string | undefined {
 
 function hidesResult({ redirects, operator }: Invocation, next: Invocation | undefined): boolean {
   const toFile = redirects.some((redirect) => /^>>?$/.test(redirect.operator) && redirect.target.text !== '/dev/null');
-  const fallback = operator === '||' && next ? joined([next.program, ...next.args]) : '';
-  return toFile || /^(?:true|:|exit 0)$/.test(fallback);
+  const then = next ? joined([operator ?? '', next.program, ...next.args]) : '';
+  return toFile || /^(?:\|\||;) (?:true|:|exit 0)$/.test(then);
 }
 
 /** The program as the script spells it, with any path. */
@@ -60,7 +60,8 @@ export function effectsOf(tree: Tree, start: Task): Effects {
   const seen = new Set<string>();
   const add = (hazard: Hazard | undefined): unknown => hazard && effects.hazards.add(hazard);
 
-  function addTask({ dir, script }: Task, inCi: boolean, callers: string[]): void {
+  function addTask(current: Task, inCi: boolean, callers: string[]): void {
+    const { dir, script } = current;
     const key = `${dir}\n${inCi}\n${script}`;
     if (callers.includes(key) || callers.length > MAX_DEPTH || seen.size > MAX_TASKS) {
       add('calls itself or nests too deeply');
@@ -73,13 +74,13 @@ export function effectsOf(tree: Tree, start: Task): Effects {
     steps.forEach((step, at) => {
       const cwd = step.dirs.reduce((from, to) => (to.includes('$') ? from : pathIn(from, to)), dir);
       const ci = step.env.CI === undefined ? inCi : /^(?:true|1)$/.test(step.env.CI);
-      const tasks = addStep(step, { dir: cwd, script }, ci, steps[at + 1]);
+      const tasks = addStep(step, { ...current, dir: cwd }, ci, steps[at + 1]);
       for (const task of tasks) addTask(task, ci, [...callers, key]);
     });
   }
 
   /** Records what one command does, and returns the tasks that it hands over to. */
-  function addStep(step: Invocation, { dir, script }: Task, inCi: boolean, next?: Invocation): Task[] {
+  function addStep(step: Invocation, { dir, script, name = '' }: Task, inCi: boolean, next?: Invocation): Task[] {
     const { program, args } = step;
     if (/^(?:echo|printf|)$/.test(program)) return [];
     // `+nightly` picks a toolchain, and stands before cargo's subcommand.
@@ -105,7 +106,7 @@ export function effectsOf(tree: Tree, start: Task): Effects {
     const wrapped = wrappedCommand(args);
     if (!(wrapped && PASSES_THROUGH.test(program))) {
       effects.opaque = true;
-      add(hazardByWords([program, ...args]));
+      add(hazardByWords([name, program, ...args]));
     }
     return wrapped && !call ? [{ dir, script: wrapped }] : [];
   }

@@ -41,9 +41,9 @@ const RULES: Rule[] = [
   {
     hazard: WATCHES,
     when: starting(
-      'tsc tsgo vue-tsc vitest vite mocha ava tap webpack rollup tsdown babel swc nest sass tailwindcss postcss',
+      'tsc tsgo vue-tsc vitest vite mocha ava tap webpack rollup tsdown babel swc nest sass tailwindcss postcss esw',
     ),
-    and: flag('-w'),
+    and: flag('-c?wc?'),
   },
   {
     hazard: WATCHES,
@@ -64,7 +64,7 @@ const RULES: Rule[] = [
   {
     hazard: WATCHES,
     when: starting(
-      'nodemon onchange chokidar watch watchexec npm-watch tsc-watch ts-node-dev tsnd entr air ptw pytest-watch(?:er)? guard bacon cypress~open (?:vitest|turbo|nx|tsx)~(?:watch|dev) ember~test~.*(?:--serve|-s|--server)',
+      'nodemon onchange chokidar watch watchexec npm-watch tsc-watch ts-node-dev tsnd entr air ptw pytest-watch(?:er)? guard bacon cypress~open eslint-interactive (?:vitest|turbo|nx|tsx|vp~test)~(?:watch|dev) ember~test~.*(?:--serve|-s|--server)',
     ),
   },
 
@@ -72,7 +72,7 @@ const RULES: Rule[] = [
   {
     hazard: SERVES,
     when: starting(
-      'webpack~(?:serve|s) webpack-dev-server http-server live-server browser-sync sirv http\\.server uvicorn gunicorn hypercorn daphne puma foreman pm2 electron electronmon start-server-and-test start-test server-test wait-on (?:flask|fastapi|streamlit|web-ext)~run rails~s expo~run:\\w+ (?:mvnw?|gradlew?)~.*(?:bootRun|:run|:dev)',
+      'webpack~(?:serve|s) webpack-dev-server http-server live-server browser-sync sirv http\\.server uvicorn gunicorn hypercorn daphne puma foreman pm2 electronmon start-server-and-test start-test server-test wait-on (?:flask|fastapi|streamlit|web-ext)~run rails~s expo~run:\\w+ (?:mvnw?|gradlew?)~.*(?:bootRun|:run|:dev)',
     ),
   },
   {
@@ -80,12 +80,13 @@ const RULES: Rule[] = [
     when: /^(?:node|tsx|ts-node|bun|python3?)(?: -\S+)* (?:\.\/)?(?:(?:src|dist|build|lib|bin)\/)?(?:\.|index|main|app|bot|www)(?:\.\w+)?$/,
     unless: flag('--test --check -c'),
   },
+  { hazard: SERVES, when: starting('electron'), unless: /\b(?:tests?|spec|vitest|jest|mocha)\b/ },
   { hazard: SERVES, when: flag('--serve --servedir --reload --hot') },
 
   {
     hazard: REWRITES,
     when: flag(
-      '--fix --fix-only --write --apply --apply-unsafe --in-place --auto-?correct(?:-all)? --update-?[sS]napshots? --snapshot-update',
+      '--fix(?:-only|-suggestions|-dangerously)? --suppress-all --write --apply --apply-unsafe --in-place --auto-?correct(?:-all)? --update-?[sS]napshots? --snapshot-update',
     ),
   },
   { hazard: REWRITES, when: starting('prettier gofmt gofumpt goimports shfmt codespell'), and: flag('-l?w') },
@@ -94,13 +95,16 @@ const RULES: Rule[] = [
     when: starting('jest vitest ava playwright (?:react-scripts|bun)~test'),
     and: flag('-u --update'),
   },
+  { hazard: REWRITES, when: starting('tap'), and: flag('--snapshot') },
+  { hazard: REWRITES, when: starting('markdownlint'), and: flag('-f') },
+  { hazard: REWRITES, when: starting('js-beautify'), and: flag('-r --replace') },
   { hazard: REWRITES, when: starting('rubocop'), and: flag('-a -A -x') },
   { hazard: REWRITES, when: starting('sed perl autopep8 yapf clang-format'), and: / -p?i/ },
   { hazard: REWRITES, when: starting('remark'), and: flag('-\\w*o\\w* --output') },
   {
     hazard: REWRITES,
     when: starting(
-      'black isort oxfmt rustfmt pyupgrade pretty-quick sort-package-json (?:ruff|dotnet)~format (?:cargo|deno|dprint|go|nix|terraform|golangci-lint|vp)~fmt',
+      'black isort oxfmt rustfmt pyupgrade pretty-quick prettier-standard organize-imports-cli sort-package-json (?:ruff|dotnet)~format (?:cargo|deno|dprint|go|nix|terraform|golangci-lint|vp)~fmt',
     ),
     unless: CHECKS_ONLY,
   },
@@ -126,10 +130,11 @@ const RULES: Rule[] = [
   {
     hazard: SHIPS,
     when: starting(
-      'electron-builder electron-packager electron-forge tauri~build eas vercel netlify gh-pages surge semantic-release release-it np bumpp standard-version changeset goreleaser twine codecov coveralls goveralls chromatic aws gcloud az kubectl scp ssh gh git~push (?:npm|pnpm|yarn)~version dotnet~(?:pack|nuget) web-ext~sign sentry-cli',
+      'electron-builder electron-packager electron-forge (?:tauri|nextron)~build vue-cli-service~electron:build quasar~build~.*electron eas vercel netlify gh-pages surge semantic-release release-it np bumpp standard-version changeset goreleaser twine codecov coveralls goveralls chromatic aws gcloud az kubectl scp ssh gh git~push (?:npm|pnpm|yarn)~version dotnet~(?:pack|nuget) web-ext~sign sentry-cli',
     ),
     unless: / install-app-deps/,
   },
+  { hazard: SHIPS, when: flag('--publish --deploy'), unless: / --publish[= ]never/ },
   {
     hazard: INSTALLS,
     when: starting('(?:npm|pnpm|yarn|bun)~(?:install|i|add|update)'),
@@ -143,7 +148,7 @@ const RULES: Rule[] = [
   },
 ];
 
-/** For a program that is not known: words in its name or first operands that give its purpose away. */
+/** For a program that is not known: words in its name, its first operands or its script's name that give its purpose away. */
 const TELLING_WORDS: [Hazard, RegExp][] = [
   [WATCHES, /\bwatch\b/],
   [SERVES, /^(?:dev|serve|server|start|preview|studio|runserver)$|\bdev-?server\b|^(?:start|serve)\b/],
@@ -165,7 +170,7 @@ export function hazardOf(command: string, inCi: boolean): Hazard | undefined {
 export function hazardByWords(words: string[]): Hazard | undefined {
   const names = words
     .filter((word) => word[0] !== '-' && !/[.-](?:test|spec)\./.test(word))
-    .slice(0, 6)
+    .slice(0, 7)
     .map((word) =>
       word
         .replace(/^.*[\\/]|\.\w+$/gs, '')

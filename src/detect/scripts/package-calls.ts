@@ -28,7 +28,7 @@ function scriptTasks(owner: Package, call: string, passedOn: string[]): Task[] {
   const args = [...own.filter((arg) => arg !== '--'), ...passedOn].map((arg) => ` ${JSON.stringify(arg)}`).join('');
   return scriptsNamed(owner, name).flatMap((key) =>
     [owner.scripts.get(`pre${key}`), owner.scripts.get(key) + args, owner.scripts.get(`post${key}`)].flatMap(
-      (script) => (script ? { dir: owner.dir, script } : []),
+      (script) => (script ? { dir: owner.dir, script, name: key } : []),
     ),
   );
 }

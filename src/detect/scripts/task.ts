@@ -2,6 +2,8 @@
 export interface Task {
   dir: string;
   script: string;
+  /** A package script's name. */
+  name?: string;
 }
 
 /** What a command hands over to. With no tasks and nothing missing, its work is out of sight. */

@@ -19,7 +19,7 @@ const CHECKERS: [RegExp, ...CheckKind[]][] = [
     starting(`vitest jest mocha _mocha ava tap tape borp uvu jasmine karma~start qunit lab wtr web-test-runner testem
       (?:node|tsx)~(?:.*~)?--test (?:bun|deno|ng|ember|vp|rstest|hardhat|forge)~test cucumber-js
       (?:react-scripts|craco|react-app-rewired|rescripts|tsdx|dts|kcd-scripts)~test vue-cli-service~test:unit
-      pytest py\\.test unittest tox nox manage\\.py~test django-admin~test rspec (?:rails|rake)~(?:test|spec)
+      pytest py\\.test unittest tox nox runtests\\.py (?:manage\\.py|django|django-admin)~test rspec (?:rails|rake)~(?:test|spec)
       go~test gotestsum ginkgo cargo~(?:test|nextest) dotnet~test (?:mvnw?|gradlew?)~(?:.*~)?(?:test|verify|check)
       ctest phpunit pest mix~test swift~test flutter~test`),
     'test',
