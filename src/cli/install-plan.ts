@@ -2,11 +2,12 @@ import { join } from 'node:path';
 import { CONFIG_FILE } from '../base/layout.ts';
 import { Refusal } from '../base/refusal.ts';
 import { readBytes } from '../base/text-file.ts';
-import { type WantedFiles, wantedFiles } from '../packs/wanted-files.ts';
-import { EXCLUDE_FILE, ignoreRules } from '../plan/git-visibility.ts';
-import { type Lock, readLock } from '../plan/lock.ts';
+import type { Advice } from '../packs/pack.ts';
+import { wantedFiles } from '../packs/wanted-files.ts';
+import { EXCLUDE_FILE } from '../plan/git-visibility.ts';
+import type { Lock } from '../plan/lock.ts';
 import type { Choice } from '../plan/outcome.ts';
-import { type Plan, planUpgrade } from '../plan/plan.ts';
+import { type Plan, planUpgrade, type Survey } from '../plan/plan.ts';
 import { surveyProject } from '../plan/survey.ts';
 import { projectView } from '../plan/view.ts';
 import type { ProjectView, Wanted } from '../plan/wanted.ts';
@@ -21,12 +22,15 @@ export interface Request {
   restore?: string[];
 }
 
-export interface InstallPlan extends Settled, Omit<WantedFiles, 'files'> {
+export interface InstallPlan extends Settled {
   view: ProjectView;
   /** The lock before this run; undefined on a first install. */
   lock: Lock | undefined;
   wanted: Wanted[];
   plan: Plan;
+  notices: string[];
+  userSteps: string[];
+  firstTry: string;
 }
 
 function chooser(view: ProjectView, request: Request, wanted: Wanted[]): (path: string) => Choice {
@@ -51,33 +55,37 @@ function chooser(view: ProjectView, request: Request, wanted: Wanted[]): (path: 
       : { force, keepMine: keepsMine(path), takeNew: takesNew(path), restore: force || restores(path) };
 }
 
-/** Tells of new files that git ignores. A run that adds none is spared the git call. */
-function ignoredNotice(root: string, { changes }: Plan, lock: Lock | undefined): string[] {
-  const added = changes.filter(({ path, after, personal }) => after !== undefined && !personal && !lock?.files[path]);
-  const rules = ignoreRules(
-    root,
-    added.map(({ path }) => path),
-  );
-  const ignored = [...rules].filter(([, { negated }]) => !negated);
-  if (ignored.length === 0) return [];
-  const places = new Set(ignored.map(([path]) => path.replace(/\/.*/, '/')));
-  const sources = new Set(ignored.map(([, { source }]) => source));
+function ignoredNotice({ ignored = new Map(), records }: Survey, { changes }: Plan): string[] {
+  const added = changes.map(({ path }) => path).filter((path) => ignored.has(path) && !records.has(path));
+  if (added.length === 0) return [];
+  const places = new Set(added.map((path) => path.replace(/\/.*/, '/')));
+  const sources = new Set(added.map((path) => ignored.get(path)));
   return [
-    `Git ignores ${ignored.length} of these files (${[...places].join(', ')}), so teammates will not get them. ` +
-      `To share them, take the pattern out of ${[...sources].join(' and ')}.`,
+    `Git ignores ${added.length} of these files (${[...places].join(', ')}), so teammates will not get them ` +
+      `unless they run the installer too. To share them, take the pattern out of ${[...sources].join(' and ')}.`,
   ];
 }
 
 /** Works out an install or an upgrade, and writes nothing. */
 export async function planInstall(root: string, request: Request = {}): Promise<InstallPlan> {
   const view = projectView(root);
-  const lock = readLock(root);
   const settled = settleAnswers(view, readBytes(join(root, CONFIG_FILE)), request.answers ?? {});
   const { config, detection, configText } = settled;
-  const { files, notices, ...advice } = await wantedFiles({ config, detection, view }, request);
-  const survey = surveyProject(view, lock, files, config.local);
+  const { files, notices, tips, userSteps, firstTry } = await wantedFiles({ config, detection, view }, request);
+  const survey = surveyProject(view, files, config.local);
   const plan = planUpgrade(survey, configText, chooser(view, request, survey.wanted));
   plan.findings.push(...survey.leftOut);
-  const ignored = config.local ? [] : ignoredNotice(root, plan, lock);
-  return { ...settled, ...advice, view, lock, wanted: survey.wanted, plan, notices: [...notices, ...ignored] };
+  const changed = new Set(plan.changes.map(({ path }) => path));
+  const due = (advice: Advice[]): string[] =>
+    advice.filter(({ path }) => changed.has(view.realPath(path))).map(({ text }) => text);
+  return {
+    ...settled,
+    view,
+    lock: survey.lock,
+    wanted: survey.wanted,
+    plan,
+    notices: [...notices, ...ignoredNotice(survey, plan), ...due(tips)],
+    userSteps: due(userSteps),
+    firstTry,
+  };
 }

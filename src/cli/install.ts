@@ -1,3 +1,4 @@
+import { PROFILE_FILE } from '../base/layout.ts';
 import { EXIT_DONE, EXIT_FAILED } from '../base/refusal.ts';
 import { applyPlan } from '../plan/writer.ts';
 import { describeDetection } from './detect.ts';
@@ -13,13 +14,13 @@ export interface InstallRun {
 }
 
 export function installReport({ plan, notices, userSteps }: InstallPlan): Report {
-  return reportOf(plan, notices, plan.changes.length > 0 ? userSteps : []);
+  return reportOf(plan, notices, userSteps);
 }
 
 export function install(root: string, request: Request): Promise<InstallRun> {
   return inTurn(root, async () => {
     const planned = await planInstall(root, request);
-    const backup = applyPlan(planned.view, planned.plan) ?? null;
+    const backup = (await applyPlan(planned.view, planned.plan)) ?? null;
     return { planned, report: { ...installReport(planned), written: planned.plan.changes.length > 0, backup } };
   });
 }
@@ -40,7 +41,9 @@ export function closingLines({ planned, report }: InstallRun): string[] {
   if (changes.length === 0) return [standing ? `Nothing changed.${standing}` : 'Up to date: nothing to do.'];
   if (!written) return [`Nothing was written. A run would change ${files}.${standing}`];
   if (planned.lock) return [`Updated ${files}.${standing}`];
-  return [`Installed for ${planned.config.name}: ${files}.${standing}`, planned.firstTry];
+  const { name, local } = planned.config;
+  const next = `Look over ${PROFILE_FILE}${local ? '' : ', then commit'}.`;
+  return [`Installed for ${name}: ${files}.${standing} ${next}`, planned.firstTry];
 }
 
 export function exitCodeOf({ ok }: Report): number {

@@ -1,7 +1,6 @@
 import { LOCK_FILE } from '../base/layout.ts';
 import { EXIT_DONE } from '../base/refusal.ts';
 import { leftovers } from '../plan/leftovers.ts';
-import { readLock } from '../plan/lock.ts';
 import { type Plan, planRemoval } from '../plan/plan.ts';
 import { surveyProject } from '../plan/survey.ts';
 import { projectView } from '../plan/view.ts';
@@ -11,17 +10,17 @@ import { inTurn } from './turn.ts';
 
 export function planRemove(root: string): { plan: Plan; sweep: string[]; report: Report } {
   const view = projectView(root);
-  const lock = readLock(root);
-  const plan = planRemoval(surveyProject(view, lock, [], false));
-  const { sweep, kept } = lock ? leftovers(view, plan) : { sweep: [], kept: [] };
+  const survey = surveyProject(view, [], false);
+  const plan = planRemoval(survey);
+  const { sweep, kept } = survey.lock ? leftovers(view, plan) : { sweep: [], kept: [] };
   return { plan, sweep, report: reportOf({ ...plan, findings: [...plan.findings, ...kept] }) };
 }
 
 export function remove(root: string): Promise<Report> {
-  return inTurn(root, () => {
+  return inTurn(root, async () => {
     const { plan, sweep, report } = planRemove(root);
-    applyPlan(projectView(root), plan, sweep);
-    return { ...report, written: plan.changes.length > 0 };
+    const backup = (await applyPlan(projectView(root), plan, sweep)) ?? null;
+    return { ...report, written: plan.changes.length > 0, backup };
   });
 }
 

@@ -56,9 +56,27 @@ function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ['', colors.bold(title), ...lines.map((line) => line.replace(/^/gm, '  '))] : [];
 }
 
+const PAINTS = { create: colors.green, update: colors.yellow, delete: colors.red };
+const MAX_SINGLE_FILES = 3;
+
+function changeLine({ path, action }: Report['changes'][number]): string {
+  return `${PAINTS[action](action)}  ${path}`;
+}
+
+/** The changes in brief: a folder that gains or loses many files gets one line, and each updated file its own. */
 export function changeLines({ changes }: Report): string[] {
-  const paints = { create: colors.green, update: colors.yellow, delete: colors.red };
-  return changes.map(({ path, action }) => `${paints[action](action)}  ${path}`);
+  const groups = new Map<string, Report['changes']>();
+  for (const change of changes.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+    const key = `${change.action} ${change.action === 'update' ? '' : change.path.split('/')[0]}`;
+    groups.set(key, [...(groups.get(key) ?? []), change]);
+  }
+  return [...groups.values()].flatMap((group) => {
+    const { path, action } = group[0] as Report['changes'][number];
+    if (action === 'update' || group.length <= MAX_SINGLE_FILES) return group.map(changeLine);
+    const parts = new Set(group.map((change) => /\/([^/]*\/?)/.exec(change.path)?.[1]));
+    const inside = parts.size <= 5 ? `: ${[...parts].join(', ')}` : '';
+    return `${changeLine({ path: path.replace(/\/.*/, '/'), action })} ${colors.dim(`(${group.length} files${inside})`)}`;
+  });
 }
 
 export function clashLines({ clashes }: Report['conflicts'][number]): string[] {
@@ -107,7 +125,9 @@ export async function printReport(report: Report, opening: string[], closing: st
   const diffLines = diffs.length > 0 ? (await import('./diffs.ts')).coloured : () => [];
   const lines = [
     ...opening,
-    ...section(report.written ? 'Changes' : 'A run would make these changes', changeLines(report)),
+    ...(report.written
+      ? section('Changes', changeLines(report))
+      : section('A run would make these changes', report.changes.map(changeLine))),
     ...diffs.flatMap((diff) => ['', ...diffLines(diff)]),
     ...findingLines(report),
     '',

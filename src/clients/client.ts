@@ -1,6 +1,6 @@
 import type { ClientId } from '../base/names.ts';
 import type { SecretFiles } from '../base/secret-files.ts';
-import type { Agent, Setup } from '../packs/pack.ts';
+import type { Advice, Agent, Setup } from '../packs/pack.ts';
 import type { Wanted } from '../plan/wanted.ts';
 import type { EventKind } from '../runtime/hooks/event.ts';
 
@@ -15,8 +15,9 @@ export interface Kit {
 export interface ClientFiles {
   files: Wanted[];
   notices?: string[];
+  tips?: Advice[];
   /** Trust and approvals, which only the user may give. */
-  userSteps?: string[];
+  userSteps?: Advice[];
 }
 
 export interface Client {

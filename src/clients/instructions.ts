@@ -1,9 +1,14 @@
 // Which instruction file carries the working agreement, so that each client loads it exactly once.
 import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { AGREEMENT_FILE } from '../base/layout.ts';
+import { withoutBlock } from '../formats/block.ts';
 import type { Setup } from '../packs/pack.ts';
 import type { ProjectView, Wanted } from '../plan/wanted.ts';
 
 export const AGENTS_MD = 'AGENTS.md';
+const GEMINI_MD = 'GEMINI.md';
+export const GEMINI_SETTINGS = '.gemini/settings.json';
 const CLAUDE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md'];
 
 /** Codex reads no further into AGENTS.md than this. */
@@ -17,6 +22,25 @@ export function isWritable({ config, view }: Setup, path: string): boolean {
 /** Whether AGENTS.md gets our block. */
 export function usesAgentsMd(setup: Setup): boolean {
   return setup.config.agents.some((id) => id === 'codex' || id === 'opencode') && isWritable(setup, AGENTS_MD);
+}
+
+/** The file that brings Gemini CLI the agreement. */
+export function geminiInstructionFile(setup: Setup): string {
+  const settings = parse(setup.view.read(GEMINI_SETTINGS) ?? '');
+  const named = [settings?.context?.fileName ?? settings?.contextFileName].flat();
+  const names: string[] = named.filter((name) => typeof name === 'string' && /^[\w.-]+\.md$/i.test(name));
+  const own = names.length === 0 || names.includes(GEMINI_MD) ? GEMINI_MD : (names[0] as string);
+  return names.includes(AGENTS_MD) || (usesAgentsMd(setup) && loads(setup.view, own, AGENTS_MD)) ? AGENTS_MD : own;
+}
+
+/** The files whose block holds the whole agreement. */
+export function agreementCarriers(setup: Setup): string[] {
+  const gemini = setup.config.agents.includes('gemini') ? [geminiInstructionFile(setup)] : [];
+  return [...(usesAgentsMd(setup) ? [AGENTS_MD] : []), ...gemini.filter((path) => isWritable(setup, path))];
+}
+
+export function hasOwnText(view: ProjectView, path: string): boolean {
+  return withoutBlock(view.read(path) ?? '').trim() !== '';
 }
 
 /** The file that a link leads to. Git on Windows checks a link out as a file that holds its target's name. */
@@ -37,7 +61,8 @@ export function importsOf(view: ProjectView, path: string): string[] {
 
 /** Whether loading `path` also loads `target`, through a link or an import. */
 export function loads(view: ProjectView, path: string, target: string): boolean {
-  return isSameFile(view, path, target) || importsOf(view, path).includes(target);
+  const isTarget = (file: string): boolean => view.realPath(file) === view.realPath(target);
+  return isSameFile(view, path, target) || importsOf(view, path).some(isTarget);
 }
 
 /** The project's instruction files for Claude Code. With none, or only comments in them, it reads AGENTS.md by itself. */
@@ -57,12 +82,10 @@ export function markdownBlock(view: ProjectView, path: string, text: string): Wa
 
 /** The agreement for a client that loads neither `.claude/rules` nor path-scoped checklists. */
 export function standaloneAgreement({ render }: Setup): string {
-  return render(AGENTS_MD, { agreement: render('.claude/rules/cross-agent-harness.md') });
+  return render(AGENTS_MD, { agreement: render(AGREEMENT_FILE) });
 }
 
-export function agentsMdBlock(setup: Setup): Wanted[] {
-  if (!usesAgentsMd(setup)) return [];
-  return [
-    { ...markdownBlock(setup.view, AGENTS_MD, standaloneAgreement(setup)), withinBytes: CODEX_INSTRUCTION_BYTES },
-  ];
+/** The agreement in AGENTS.md, or in a file that Codex reads in its place. */
+export function agentsMdBlock(setup: Setup, path: string = AGENTS_MD): Wanted {
+  return { ...markdownBlock(setup.view, path, standaloneAgreement(setup)), withinBytes: CODEX_INSTRUCTION_BYTES };
 }

@@ -28,6 +28,12 @@ export interface Agent {
   maxTurns?: number;
 }
 
+/** A line for the summary of a run that writes the file at `path`. */
+export interface Advice {
+  path: string;
+  text: string;
+}
+
 /** What a pack adds, in terms that hold for every client. */
 export interface Contribution {
   files?: Wanted[];
@@ -42,8 +48,9 @@ export interface Contribution {
   askCommands?: string[];
   /** Patterns for `.agent-harness/.gitignore`. */
   ignored?: string[];
-  /** Lines for the summary. */
+  /** Lines for the summary of every run. */
   notices?: string[];
+  tips?: Advice[];
 }
 
 export interface Pack {

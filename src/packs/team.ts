@@ -65,6 +65,6 @@ export const team: Pack = {
     ],
     askCommands: [`${HARNESS} spec confirm`],
     ignored: [TASK_FILE.slice(`${HARNESS_DIR}/`.length)],
-    notices: suggestions(setup),
+    tips: suggestions(setup).map((text) => ({ path: SPEC_TEMPLATE_FILE, text })),
   }),
 };

@@ -10,7 +10,7 @@ import { configSchemaFile } from './config-schema.ts';
 import { policyOf } from './core.ts';
 import { formatterFiles } from './formatters.ts';
 import { PACKS } from './index.ts';
-import type { Contribution, Setup } from './pack.ts';
+import type { Advice, Contribution, Setup } from './pack.ts';
 import { checklistPath } from './profile.ts';
 import { profileDrift } from './profile-drift.ts';
 import { renderTemplate } from './render.ts';
@@ -20,8 +20,9 @@ export interface WantedFiles {
   /** One for each path. */
   files: Wanted[];
   notices: string[];
+  tips: Advice[];
   /** Trust and approvals, which only the user may give. */
-  userSteps: string[];
+  userSteps: Advice[];
   firstTry: string;
 }
 
@@ -94,6 +95,7 @@ export async function wantedFiles(
       ...adoptionNotices(setup, force || Boolean(takeNew?.length)),
       ...(force ? [] : profileDrift(setup)),
     ],
+    tips: [...all('tips'), ...wants.flatMap((wanted) => wanted.tips ?? [])],
     userSteps: wants.flatMap((wanted) => wanted.userSteps ?? []),
     firstTry: firstTry(setup),
   };

@@ -26,8 +26,7 @@ export function blockNamed(text: string, name: string): Block | undefined {
 }
 
 /** The lines in a block that we did not put there. */
-function addedLines(path: string, base: string, body: string): string[] {
-  if (sameContent(path, base, body)) return [];
+export function addedLines(base: string, body: string): string[] {
   const ours = new Set(base.split('\n'));
   return body.split('\n').filter((line) => line.trim() && !ours.has(line));
 }
@@ -41,8 +40,8 @@ interface Draft {
   backup: boolean;
 }
 
-/** Lines of a removed block that the text after it cannot do without. */
-type Needed = (base: string, following: string) => string[];
+/** The lines of a removed block that stay, given the text that follows it. */
+type Remains = (base: string, body: string, following: string) => string[];
 
 function takeOut(draft: Draft, block: Block): void {
   const wasLast = block.end === draft.text.length;
@@ -53,11 +52,13 @@ function takeOut(draft: Draft, block: Block): void {
   draft.unterminated = undefined;
 }
 
-function retire(draft: Draft, path: string, block: Block, base: string, needed: Needed): void {
+function retire(draft: Draft, path: string, block: Block, base: string, remains: Remains): void {
   const { text } = draft;
-  const added = addedLines(path, base, blockBody(text, block));
-  const left = [...needed(base, [...added, text.slice(block.end)].join('\n')), ...added];
-  if (added.length > 0) draft.remarks.push({ kind: 'kept', message: 'the lines that you wrote inside our block' });
+  const body = blockBody(text, block);
+  const left = remains(base, sameContent(path, base, body) ? base : body, text.slice(block.end));
+  if (addedLines(base, left.join('\n')).length > 0) {
+    draft.remarks.push({ kind: 'kept', message: 'the lines that you wrote inside our block' });
+  }
   if (left.length === 0) takeOut(draft, block);
   else draft.text = text.slice(0, block.start) + withEolOf(text, `${left.join('\n')}\n`) + text.slice(block.end);
 }
@@ -102,7 +103,7 @@ function upgrade(
 export function planBlocks(
   file: FileCase<'block' | 'toml'>,
   wanted: WantedBlock[],
-  needed: Needed = () => [],
+  remains: Remains = addedLines,
 ): Outcome {
   const { path, record, bytes, choice } = file;
   const before = bytes ? editableText(path, bytes) : '';
@@ -111,7 +112,7 @@ export function planBlocks(
 
   for (const [name, base] of Object.entries(known).reverse()) {
     const block = blockNamed(draft.text, name);
-    if (block && !wanted.some((other) => other.name === name)) retire(draft, path, block, base, needed);
+    if (block && !wanted.some((other) => other.name === name)) retire(draft, path, block, base, remains);
   }
   const bases = wanted.map((next): [string, string | undefined] => {
     const block = blockNamed(draft.text, next.name);

@@ -35,26 +35,44 @@ function checkShape({ source, root }: Draft, { kind, at }: JsonEntry): void {
   }
 }
 
-/** An edited entry less the list members that are still ours, such as our hook in a group that the user joined. */
-function withoutOurMembers(base: Json, mine: Json): Json {
-  if (!isObject(base) || !isObject(mine)) return mine;
-  const pairs = Object.entries(mine).map(([key, value]) => {
-    const ours = base[key];
-    if (!Array.isArray(value) || !Array.isArray(ours)) return [key, value];
-    const theirs = value.filter((member) => !(signature(member) && ours.some((our) => sameJson(our, member))));
-    return [key, theirs.length > 0 ? theirs : value];
-  });
-  return Object.fromEntries(pairs);
+function hooksOf(group: Json): Json[] {
+  return isObject(group) && Array.isArray(group.hooks) ? group.hooks : [];
+}
+
+function isAmong(hook: Json, group: Json): boolean {
+  return hooksOf(group).some((other) => sameJson(hook, other));
+}
+
+/** Whether a hook runs just what ours does. With another timeout or matcher it is still ours, and dead without us. */
+function runsTheSame(ours: Json, hook: Json): boolean {
+  if (!isObject(ours) || !isObject(hook) || !ours.command || !signature(hook)) return false;
+  return sameJson(ours.command, hook.command) && sameJson(ours.args, hook.args);
+}
+
+/** What is the user's in an entry that they edited, such as their own hook in our group; undefined for nothing. */
+function usersPart(base: Json, mine: Json): Json | undefined {
+  if (runsTheSame(base, mine)) return undefined;
+  if (!isObject(mine) || hooksOf(mine).length === 0) return mine;
+  const hooks = hooksOf(mine).filter((hook) => !hooksOf(base).some((our) => runsTheSame(our, hook)));
+  return hooks.length > 0 ? { ...mine, hooks } : undefined;
 }
 
 function retire(draft: Draft, entry: RecordedEntry): void {
   const slot = draft.slots.get(identity(entry));
   if (!slot || entry.theirs) return;
   const isEdited = !sameJson(slot.value, entry.value) && !draft.choice.force;
-  const left = isEdited ? withoutOurMembers(entry.value, slot.value) : undefined;
+  const left = isEdited ? usersPart(entry.value, slot.value) : undefined;
   slot.set(left);
-  const warning = signature(left) ? `; it still names ${signature(left)}` : '';
-  if (isEdited) draft.remarks.push({ kind: 'kept', message: `you edited ${describeEntry(entry)}${warning}` });
+  if (!isEdited) return;
+  const edited = `you edited ${describeEntry(entry)}`;
+  draft.backup ||=
+    left === undefined || hooksOf(slot.value).some((hook) => !isAmong(hook, left) && !isAmong(hook, entry.value));
+  if (left === undefined) {
+    draft.remarks.push({ kind: 'note', message: `${edited}. It goes with its script, and is in the backup` });
+  } else {
+    const warning = signature(left) ? `; it still names ${signature(left)}, so change or delete it` : '';
+    draft.remarks.push({ kind: 'kept', message: edited + warning });
+  }
 }
 
 /** Takes out the containers that we made for an entry, once they hold nothing. */

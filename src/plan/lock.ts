@@ -1,11 +1,14 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { LOCK_FILE } from '../base/layout.ts';
+import { LOCAL_DIR, LOCK_FILE } from '../base/layout.ts';
 import { Refusal } from '../base/refusal.ts';
-import { readJson } from '../base/text-file.ts';
+import { readText } from '../base/text-file.ts';
 import type { Json } from './wanted.ts';
 
 export const LOCK_VERSION = 1;
+
+/** Holds the records of files that git ignores. In the shared lock they would look deleted in every other clone. */
+export const LOCAL_LOCK_FILE = `${LOCAL_DIR}/lock.json`;
 
 const flag = v.optional(v.literal(true));
 const strings = v.array(v.string());
@@ -68,20 +71,22 @@ export function isNewer(version: string, than: string): boolean {
 }
 
 /** The project's lock, or undefined where nothing is installed. */
-export function readLock(root: string): Lock | undefined {
-  const value = readJson(join(root, LOCK_FILE)) as { version?: unknown; installer?: unknown } | null | undefined;
-  if (value === undefined) return undefined;
+export function readLock(root: string, path: string = LOCK_FILE): Lock | undefined {
+  const damaged = (how: string): Refusal =>
+    new Refusal(`${path} is damaged${how}. Restore it from version control, or delete it and run again.`);
+  const text = readText(join(root, path));
+  if (!text?.trim()) return undefined;
+  const json = v.safeParse(v.pipe(v.string(), v.parseJson()), text);
+  if (!json.success) throw damaged(/^<{7} /m.test(text) ? ' by a merge conflict' : '');
+  const value = json.output as { version?: unknown; installer?: unknown } | null;
   const writer = typeof value?.installer === 'string' ? value.installer : '';
   if (Number(value?.version) > LOCK_VERSION || isNewer(writer, PACKAGE_VERSION)) {
     throw new Refusal(
-      `${LOCK_FILE} was written by a newer create-agent-harness (${writer}, lock format ${value?.version}); ` +
+      `${path} was written by a newer create-agent-harness (${writer}, lock format ${value?.version}); ` +
         `this is ${PACKAGE_VERSION}. Run the newer version.`,
     );
   }
   const result = v.safeParse(lockSchema, value);
   if (result.success) return result.output;
-  const where = v.getDotPath(result.issues[0]) ?? 'the top level';
-  throw new Refusal(
-    `${LOCK_FILE} is damaged at ${where}. Restore it from version control, or delete it and run again.`,
-  );
+  throw damaged(` at ${v.getDotPath(result.issues[0]) ?? 'the top level'}`);
 }

@@ -6,7 +6,7 @@ import { TextFault } from '../formats/lines.ts';
 import { contentHash } from '../formats/same-content.ts';
 import { planBlock } from './blocks.ts';
 import { planEntries } from './entries.ts';
-import { LOCK_VERSION, type Lock, type LockRecord } from './lock.ts';
+import { LOCAL_LOCK_FILE, LOCK_VERSION, type Lock, type LockRecord } from './lock.ts';
 import type { Choice, FileCase, Outcome, Remark } from './outcome.ts';
 import { planToml } from './toml-tables.ts';
 import type { Wanted } from './wanted.ts';
@@ -18,7 +18,7 @@ export interface Change {
   before?: Buffer;
   after?: string;
   backup?: boolean;
-  /** Git ignores the file, so a fresh clone is up to date without it. */
+  /** Git ignores the new file, so a fresh clone is up to date without it. */
   personal?: boolean;
   /** Of no interest in a diff. */
   generated?: boolean;
@@ -37,6 +37,9 @@ export interface Plan {
 export interface Survey {
   wanted: Wanted[];
   lock: Lock | undefined;
+  localLock?: Lock;
+  /** Wanted paths that git ignores in a shared install, each with the file that says so. */
+  ignored?: Map<string, string>;
   records: Map<string, LockRecord>;
   /** The bytes at each wanted or recorded path, the config's and the lock's included. */
   disk: Map<string, Buffer | undefined>;
@@ -74,7 +77,7 @@ function planFile(file: FileCase): Outcome {
 }
 
 function planFiles(
-  { wanted, records, disk, emptyFolders }: Survey,
+  { wanted, records, disk, emptyFolders, ignored }: Survey,
   choose: (path: string) => Choice,
 ): Plan & { files: Lock['files'] } {
   const plan = { changes: [] as Change[], findings: [] as Finding[], emptyFolders, files: {} as Lock['files'] };
@@ -96,7 +99,7 @@ function planFiles(
       before: file.bytes,
       after: after ?? undefined,
       backup: file.bytes && (backup || file.choice.force),
-      personal: file.wanted?.kind === 'seed' && file.wanted.personal,
+      personal: !file.bytes && (ignored?.has(path) || (file.wanted?.kind === 'seed' && file.wanted.personal)),
       generated: (file.wanted ?? file.record)?.kind === 'generated',
     });
   }
@@ -109,6 +112,25 @@ function planConfig(before: Buffer | undefined, last: LockRecord | undefined, te
   return isUnedited ? { kind: 'seed', hash: contentHash(CONFIG_FILE, text) } : last;
 }
 
+function lockOf(records: [string, LockRecord][], emptyFolders: string[] = []): Lock {
+  return {
+    version: LOCK_VERSION,
+    installer: PACKAGE_VERSION,
+    emptyFolders: emptyFolders.length > 0 ? emptyFolders : undefined,
+    files: Object.fromEntries(records.sort(([a], [b]) => (a < b ? -1 : 1))),
+  };
+}
+
+/** What it takes to leave these two locks. Undefined stands for no file. */
+function lockChanges({ disk, lock, localLock }: Survey, shared?: Lock, local?: Lock): Change[] {
+  const change = (path: string, last?: Lock, next?: Lock): Change[] => {
+    const before = disk.get(path);
+    if (next ? last && sameJson(JSON.parse(JSON.stringify(next)), last) : !before) return [];
+    return [{ path, before, after: next && printJson(next), generated: true, personal: path === LOCAL_LOCK_FILE }];
+  };
+  return [...change(LOCAL_LOCK_FILE, localLock, local), ...change(LOCK_FILE, lock, shared)];
+}
+
 /** An install or an upgrade. The lock changes last, once all that it describes is in place. */
 export function planUpgrade(survey: Survey, configText: string, choose: (path: string) => Choice): Plan {
   const records = new Map([...survey.records].filter(([path]) => path !== CONFIG_FILE));
@@ -119,25 +141,16 @@ export function planUpgrade(survey: Survey, configText: string, choose: (path: s
   if (configRecord) files[CONFIG_FILE] = configRecord;
   if (config?.toString() !== configText) plan.changes.push({ path: CONFIG_FILE, before: config, after: configText });
 
-  const lock: Lock = {
-    version: LOCK_VERSION,
-    installer: PACKAGE_VERSION,
-    emptyFolders: plan.emptyFolders.length > 0 ? plan.emptyFolders : undefined,
-    files: Object.fromEntries(Object.entries(files).sort(([a], [b]) => (a < b ? -1 : 1))),
-  };
-  if (!survey.lock || !sameJson(JSON.parse(JSON.stringify(lock)), survey.lock)) {
-    plan.changes.push({ path: LOCK_FILE, before: survey.disk.get(LOCK_FILE), after: printJson(lock), generated: true });
-  }
+  const shared = Object.entries(files).filter(([path]) => !survey.ignored?.has(path));
+  const local = Object.entries(files).filter(([path]) => survey.ignored?.has(path));
+  plan.changes.push(
+    ...lockChanges(survey, lockOf(shared, plan.emptyFolders), local.length > 0 ? lockOf(local) : undefined),
+  );
   return plan;
 }
 
 /** The same plan with nothing wanted. */
 export function planRemoval(survey: Survey): Plan {
   const { changes, findings, emptyFolders } = planFiles({ ...survey, wanted: [] }, () => ({}));
-  const before = survey.disk.get(LOCK_FILE);
-  return {
-    changes: before ? [...changes, { path: LOCK_FILE, before, generated: true }] : changes,
-    findings,
-    emptyFolders,
-  };
+  return { changes: [...changes, ...lockChanges(survey)], findings, emptyFolders };
 }

@@ -3,8 +3,8 @@ import { join, posix } from 'node:path';
 import { CONFIG_FILE, LOCK_FILE } from '../base/layout.ts';
 import { Refusal } from '../base/refusal.ts';
 import { readBytes } from '../base/text-file.ts';
-import { checkoutOf, EXCLUDE_FILE, excludeBlock, exposedPaths } from './git-visibility.ts';
-import type { Lock, LockRecord } from './lock.ts';
+import { checkoutOf, EXCLUDE_FILE, excludeBlock, exposedPaths, ignoreRules } from './git-visibility.ts';
+import { LOCAL_LOCK_FILE, type LockRecord, readLock } from './lock.ts';
 import type { Finding, Survey } from './plan.ts';
 import { writablePath } from './view.ts';
 import type { ProjectView, Wanted } from './wanted.ts';
@@ -71,22 +71,27 @@ function keepPersonal(view: ProjectView, survey: Survey): Partial<Survey> & { le
   return { wanted: [excludeBlock(checkout, created), ...wanted], records, leftOut };
 }
 
+/** The wanted files that git keeps from other clones. A re-run that finds all in place is spared the git call. */
+function ignoredFiles(view: ProjectView, { wanted, records, disk, localLock }: Survey): Map<string, string> {
+  const paths = wanted.filter((file) => !(file.kind === 'seed' && file.personal)).map(({ path }) => path);
+  if (!localLock && paths.every((path) => records.has(path) && disk.get(path))) return new Map();
+  const rules = [...ignoreRules(view.root, paths)];
+  return new Map(rules.filter(([, { negated }]) => !negated).map(([path, { source }]) => [path, source]));
+}
+
 /** Reads all that planning needs. */
-export function surveyProject(
-  view: ProjectView,
-  lock: Lock | undefined,
-  files: Wanted[],
-  local: boolean,
-): Survey & { leftOut: Finding[] } {
+export function surveyProject(view: ProjectView, files: Wanted[], local: boolean): Survey & { leftOut: Finding[] } {
+  const lock = readLock(view.root);
+  const localLock = readLock(view.root, LOCAL_LOCK_FILE);
   const listed = files.map((file): [string, Wanted] => [file.path, file]);
   const wanted = [...byRealPath(view, listed)].map(([path, file]) => ({ ...file, path }));
-  const { [EXCLUDE_FILE]: exclude, [CONFIG_FILE]: config, ...recorded } = lock?.files ?? {};
+  const { [EXCLUDE_FILE]: exclude, [CONFIG_FILE]: config, ...recorded } = { ...localLock?.files, ...lock?.files };
   const records = byRealPath(view, Object.entries(recorded));
   const disk = new Map<string, Buffer | undefined>();
   for (const path of [...wanted.map((file) => file.path), ...records.keys()]) {
     if (!disk.has(path)) disk.set(path, readBytes(join(view.root, path)));
   }
-  for (const path of [CONFIG_FILE, LOCK_FILE, ...(local || exclude ? [EXCLUDE_FILE] : [])]) {
+  for (const path of [CONFIG_FILE, LOCK_FILE, LOCAL_LOCK_FILE, ...(local || exclude ? [EXCLUDE_FILE] : [])]) {
     disk.set(path, readBytes(locate(view, path)));
   }
   if (config) records.set(CONFIG_FILE, config);
@@ -94,6 +99,10 @@ export function surveyProject(
 
   const absent = [...wanted.map(({ path }) => path), LOCK_FILE].filter((path) => !disk.get(path) && !records.has(path));
   const emptyFolders = [...new Set([...(lock?.emptyFolders ?? []), ...emptyFoldersAbove(view, absent)])].sort();
-  const survey = { wanted, lock, records, disk, emptyFolders };
-  return { ...survey, leftOut: [], ...(local && keepPersonal(view, survey)) };
+  const survey = { wanted, lock, localLock, records, disk, emptyFolders };
+  if (local) return { ...survey, ...keepPersonal(view, survey) };
+  const ignored = ignoredFiles(view, survey);
+  // Only this clone's own record shows that an ignored file was ever here to be deleted.
+  for (const path of ignored.keys()) if (!disk.get(path) && !localLock?.files[path]) records.delete(path);
+  return { ...survey, ignored, leftOut: [] };
 }

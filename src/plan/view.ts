@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { nulSeparated, tryGit } from '../base/git.ts';
 import { errorCode, Refusal } from '../base/refusal.ts';
@@ -44,9 +44,11 @@ function realPaths(root: string): (path: string) => string {
   return (path) => (PLAIN_PATH.test(path) ? look(path).real : slowly(path));
 }
 
-/** Whether the folder or one above it has a `.git`, which spares a git call where none has. */
+/** Whether the folder is in a repository, without a git call. Codex's sandbox leaves empty `.git` folders behind. */
 export function inRepository(dir: string): boolean {
-  return existsSync(join(dir, '.git')) || (dirname(dir) !== dir && inRepository(dirname(dir)));
+  const git = join(dir, '.git');
+  const isHere = existsSync(git) && (existsSync(join(git, 'HEAD')) || statSync(git).isFile());
+  return isHere || (dirname(dir) !== dir && inRepository(dirname(dir)));
 }
 
 /** `root` is a real path. */

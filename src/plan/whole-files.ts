@@ -17,7 +17,10 @@ export function planSeed({ path, wanted, record, bytes, choice }: FileCase<'seed
     return contentHash(path, bytes.toString()) === record?.hash ? { after: null } : { remarks: EDITED };
   }
   const fresh = (): Outcome => ({ after: wanted.text, record: { kind: 'seed', hash: contentHash(path, wanted.text) } });
-  if (bytes) return choice.force && !USERS_FOLDERS.some((dir) => path.startsWith(`${dir}/`)) ? fresh() : { record };
+  if (bytes && choice.force && !USERS_FOLDERS.some((dir) => path.startsWith(`${dir}/`))) return fresh();
+  // With the lock lost, one that is still as we wrote it can be told from the user's.
+  if (bytes)
+    return { record: record ?? (sameContent(path, bytes.toString(), wanted.text) ? fresh().record : undefined) };
   if (!record || choice.restore) return fresh();
   // A personal file is missing from every fresh clone, which is no deletion and must not change the shared lock.
   return wanted.personal ? { after: wanted.text, record } : { record, remarks: DELETED };

@@ -23,12 +23,6 @@ const journalSchema = v.object({
 });
 type Journal = v.InferOutput<typeof journalSchema>;
 
-interface Step {
-  path: string;
-  before?: Buffer;
-  after?: string | Buffer;
-}
-
 function put(file: string, content: string | Buffer | undefined): void {
   if (content === undefined) rmSync(file, { force: true });
   else writeAtomically(file, content);
@@ -73,23 +67,16 @@ export function recover(view: ProjectView): boolean {
   return true;
 }
 
-function backupSteps({ changes }: Plan, dir: string): Step[] {
-  const copies = changes
-    .filter(({ backup }) => backup)
-    .map(({ path, before }) => ({ path: `${dir}/${path}`, after: before }));
-  // Backups outlive a removal, and with it the ignore file that covers them.
-  return copies.length > 0 ? [{ path: `${dir}/.gitignore`, after: '*\n' }, ...copies] : [];
-}
-
 /**
  * The only code that changes a project. It applies all of the plan or none, then deletes the paths in `sweep`.
  * Returns the folder of the backups that it made.
  */
-export function applyPlan(view: ProjectView, plan: Plan, sweep: string[] = []): string | undefined {
+export async function applyPlan(view: ProjectView, plan: Plan, sweep: string[] = []): Promise<string | undefined> {
   if (plan.changes.length === 0 && sweep.length === 0) return undefined;
   const backupDir = `${BACKUPS_DIR}/${new Date().toISOString().replace(/[:.]/g, '-')}`;
-  const backups = backupSteps(plan, backupDir);
-  const steps = [...backups, ...plan.changes].map((step: Step) => ({ ...step, file: locate(view, step.path) }));
+  const replaced = plan.changes.filter(({ backup }) => backup).map(({ path }) => path);
+  const backups = replaced.length > 0 ? await import('./backups.ts') : undefined;
+  const steps = plan.changes.map((change) => ({ ...change, file: locate(view, change.path) }));
   const journal: Journal = {
     pid: process.pid,
     emptyFolders: plan.emptyFolders,
@@ -104,6 +91,8 @@ export function applyPlan(view: ProjectView, plan: Plan, sweep: string[] = []): 
   let current = JOURNAL_FILE;
   try {
     writeFileSync(journalFile, JSON.stringify(journal), { mode: 0o600, flag: 'wx' });
+    current = backupDir;
+    backups?.backUp(view, backupDir, replaced);
     for (const { path, file, after } of steps) {
       current = path;
       put(file, after);
@@ -111,6 +100,8 @@ export function applyPlan(view: ProjectView, plan: Plan, sweep: string[] = []): 
   } catch (error) {
     if (current === JOURNAL_FILE) rmSync(journalFile, { force: true });
     else undo(view, journal);
+    backups?.discardBackup(view, backupDir);
+    pruneFolders(view, [backupDir], plan.emptyFolders);
     throw new Refusal(
       `Could not write ${current} (${messageOf(error)}). Nothing was changed. Clear the cause and run again.`,
     );
@@ -118,8 +109,9 @@ export function applyPlan(view: ProjectView, plan: Plan, sweep: string[] = []): 
   rmSync(journalFile);
 
   // Not through `locate`: of a link among these, only the link goes.
-  for (const path of sweep) rmSync(join(view.root, path), { recursive: true, force: true });
+  for (const path of sweep.filter((path) => !backups || !backupDir.startsWith(`${path}/`)))
+    rmSync(join(view.root, path), { recursive: true, force: true });
   const deleted = steps.filter(({ after }) => after === undefined).map(({ path }) => path);
   pruneFolders(view, [...deleted, ...sweep], plan.emptyFolders);
-  return backups.length > 0 ? backupDir : undefined;
+  return backups && backupDir;
 }

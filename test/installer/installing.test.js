@@ -222,6 +222,18 @@ test('the summary says that teammates will not get a git-ignored .claude', () =>
   expect(installer(repository({ '.gitignore': 'dist\n' })).stdout).not.toContain('teammates will not');
 });
 
+test('the summary is short, and a later run does not repeat its advice', () => {
+  const dir = folder({ 'AGENTS.md': '# Mine\n', 'package.json': { scripts: { test: 'vitest run' } } });
+  const { stdout } = installer(dir);
+  expect(stdout).toMatch(/create {2}\.claude\/ \(\d+ files.*update {2}AGENTS\.md.*Optional agents.*approve the hooks/s);
+  expect(stdout.split('\n').length).toBeLessThan(30);
+  expect(installer(dir).stdout).toBe('Up to date: nothing to do.\n');
+  expect(run(dir, ['--agents', 'claude,codex,gemini'])).toMatchObject({
+    notices: [],
+    userSteps: [expect.stringContaining('Gemini CLI')],
+  });
+});
+
 test('an awkward name in an awkward folder appears literally, and all JSON, YAML and TOML is valid', () => {
   const name = 'R&D "x" {{y}}';
   const dir = repository({}, '내 프로젝트 one');

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { folder, read, tree, write } from '../support/project.js';
-import { run, SETTINGS, script, start } from './runs.js';
+import { LOG, run, SETTINGS, script, start } from './runs.js';
 
 const FILES = { 'AGENTS.md': '# Mine', [SETTINGS]: '{ "model": "opus" }\n' };
 
@@ -43,6 +43,15 @@ test('what the user wrote after a killed install survives the next run', async (
   write(dir, { 'AGENTS.md': `${read(dir, 'AGENTS.md')}Written since.\n` });
   run(dir);
   expect(read(dir, 'AGENTS.md')).toBe(`${read(reference, 'AGENTS.md')}Written since.\n`);
+});
+
+test('a failed --force leaves no backup behind', async () => {
+  const dir = folder(FILES);
+  run(dir);
+  write(dir, { [LOG]: 'Mine.\n' });
+  const before = tree(dir);
+  expect((await start(dir, ['--force'], { preload: faultAt(1, FULL_DISK) }).ended).code).toBe(2);
+  expect(tree(dir)).toEqual(before);
 });
 
 test('a killed removal is completed by the next one', async () => {

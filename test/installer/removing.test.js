@@ -99,6 +99,21 @@ describe('remove', () => {
     });
   });
 
+  test('takes a hook with another timeout, after a backup, and keeps one with another command', () => {
+    const dir = folder();
+    run(dir);
+    mkdirSync(join(dir, '.agent-harness', 'local'));
+    editJson(dir, SETTINGS, ({ hooks }) => {
+      hooks.PreToolUse[0].hooks[0].timeout = 5;
+      hooks.SessionStart[0].hooks[0].command = 'my-wrapper';
+    });
+    const edited = read(dir, SETTINGS);
+    const { backup, kept } = run(dir, ['remove']);
+    expect(Object.keys(readJson(dir, SETTINGS).hooks)).toEqual(['SessionStart']);
+    expect(kept).toEqual([{ path: SETTINGS, message: expect.stringContaining('still names .agent-harness/hook.cjs') }]);
+    expect(read(dir, `${backup}/${SETTINGS}`)).toBe(edited);
+  });
+
   test('does not follow a link among the state', () => {
     const dir = folder({ 'caches/mine.txt': 'Mine.\n' });
     const before = tree(dir);
@@ -206,6 +221,18 @@ describe('--local', () => {
     expect(read(dir, EXCLUDE)).toBe(exclude);
     expect(existsSync(join(dir, '.claude/settings.local.json'))).toBe(false);
     expect(readJson(dir, SETTINGS).hooks.PreToolUse).toHaveLength(1);
+  });
+
+  test('works outside a repository, even below an empty .git folder', () => {
+    const dir = folder();
+    mkdirSync(join(dir, '..', '.git'));
+    expect(run(dir, ['--local']).notices.join('\n')).toContain('no git repository');
+  });
+
+  test('says so where Codex cannot get the agreement', () => {
+    expect(run(repository(LIVED_IN), ['--local']).notices.join('\n')).toContain(
+      'Codex goes without the working agreement',
+    );
   });
 
   test('is refused where a shared install is committed', () => {

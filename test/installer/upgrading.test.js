@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { CHECKOUT, folder, installer, node, read, readJson, tree, write } from '../support/project.js';
@@ -100,6 +100,19 @@ describe('a re-run', () => {
     const dir = project();
     editJson(dir, LOCK, (lock) => Object.assign(lock, newer));
     for (const args of [[], ['--force'], ['remove']]) expect(refusal(dir, args)).toContain('newer');
+  });
+
+  test('names a merge conflict in the lock', () => {
+    const dir = project();
+    edit(dir, LOCK, (text) => `<<<<<<< HEAD\n${text}`);
+    expect(refusal(dir)).toContain(`${LOCK} is damaged by a merge conflict`);
+  });
+
+  test.skipIf(process.platform === 'win32')("keeps a private file's backup private", () => {
+    const dir = project();
+    edit(dir, PROFILE, () => 'Mine.\n');
+    chmodSync(join(dir, PROFILE), 0o600);
+    expect(statSync(join(dir, run(dir, ['--force']).backup, PROFILE)).mode & 0o777).toBe(0o600);
   });
 
   test('after the lock was lost doubles nothing', () => {

@@ -6,10 +6,20 @@ import type { JsonEntry, Wanted } from '../../plan/wanted.ts';
 import type { Client, Kit } from '../client.ts';
 import { withFrontmatter } from '../frontmatter.ts';
 import { HOOK_TIMEOUT_SECONDS, hookEntries } from '../hook-command.ts';
-import { AGENTS_MD, claudeInstructionFiles, isSameFile, loads, markdownBlock, usesAgentsMd } from '../instructions.ts';
+import {
+  AGENTS_MD,
+  agreementCarriers,
+  claudeInstructionFiles,
+  hasOwnText,
+  isSameFile,
+  isWritable,
+  loads,
+  markdownBlock,
+} from '../instructions.ts';
 import { claudeDenyRules } from './secret-rules.ts';
 
 const MAX_APP_FOLDERS = 30;
+const PERSONAL_FILE = 'CLAUDE.local.md';
 
 export function claudeSettingsPath(config: Config): string {
   return config.local ? '.claude/settings.local.json' : '.claude/settings.json';
@@ -37,16 +47,25 @@ function settings({ config }: Setup, kit: Kit, dir: string): Wanted {
 
 function instructions(setup: Setup): Wanted[] {
   const { config, view, render } = setup;
+  const carriers = agreementCarriers(setup);
   const own = claudeInstructionFiles(view);
+  const carrierOf = (path: string): string | undefined => carriers.find((other) => isSameFile(view, path, other));
   // A new CLAUDE.md would stop Claude Code from reading the project's AGENTS.md.
-  const file = own[0] ?? (config.local || view.exists(AGENTS_MD) ? undefined : 'CLAUDE.md');
-  const getsAgentsMd = usesAgentsMd(setup) && (!file || own.some((path) => loads(view, path, AGENTS_MD)));
+  const isFree = carrierOf('CLAUDE.md') || !(config.local || view.exists(AGENTS_MD));
+  const file = own[0] ?? (isFree ? 'CLAUDE.md' : undefined);
+  const loaded = own.length > 0 ? own : [file ?? AGENTS_MD];
+  const carrier = carriers.find((other) => loaded.some((path) => loads(view, path, other)));
+
   const agreement = render(AGREEMENT_FILE);
-  const note = `<!-- Claude Code gets this text through ${AGENTS_MD}, so "paths" keeps it from loading twice. -->`;
-  const text = getsAgentsMd ? withFrontmatter({ paths: [AGREEMENT_FILE] }, `${note}\n\n${agreement}`) : agreement;
+  const note = `<!-- Claude Code gets this text through ${carrier}, so "paths" keeps it from loading twice. -->`;
+  const text = carrier ? withFrontmatter({ paths: [AGREEMENT_FILE] }, `${note}\n\n${agreement}`) : agreement;
   const rule: Wanted = { kind: 'managed', path: AGREEMENT_FILE, text };
-  if (!file || config.local || (getsAgentsMd && isSameFile(view, file, AGENTS_MD))) return [rule];
-  return [rule, markdownBlock(view, file, render('CLAUDE.md', { getsAgentsMd }))];
+  if (file && !config.local && !carrierOf(file)) {
+    return [rule, markdownBlock(view, file, render('CLAUDE.md', { carrier }))];
+  }
+  // A personal file stops it too. That is one person's matter, so the shared rule stays as it is.
+  const isCutOff = !file && carrier && hasOwnText(view, PERSONAL_FILE) && !loads(view, PERSONAL_FILE, AGENTS_MD);
+  return isCutOff && isWritable(setup, PERSONAL_FILE) ? [rule, markdownBlock(view, PERSONAL_FILE, agreement)] : [rule];
 }
 
 function agentFile({ name, description, access, web, cheap, maxTurns, prompt }: Kit['agents'][number]): Wanted {
@@ -70,16 +89,15 @@ export const claude: Client = {
     // Claude Code loads the root's personal settings from every folder.
     const dirs = setup.config.local ? [] : setup.detection.stacks.map(({ dir }) => dir);
     const apps = [...new Set(dirs)].filter((dir) => dir !== '.').slice(0, MAX_APP_FOLDERS);
-    const places = ['the root', ...apps].join(', ');
+    const places = apps.length > 0 ? `the root or in ${apps.join(', ')}` : 'the root';
+    const text = `Claude Code: start it in ${places}. In any other folder it loads no hooks or deny rules.`;
     return {
       files: [
         ...instructions(setup),
         ...['.', ...apps].map((dir) => settings(setup, kit, dir)),
         ...kit.agents.map(agentFile),
       ],
-      userSteps: [
-        `Claude Code: start it in ${apps.length ? 'one of: ' : ''}${places}. In any other folder it loads no hooks or deny rules.`,
-      ],
+      userSteps: [{ path: claudeSettingsPath(setup.config), text }],
     };
   },
 };

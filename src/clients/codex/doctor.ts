@@ -7,9 +7,8 @@ import { settingsOf, syntaxFaults } from '../../doctor/settings-file.ts';
 import { valueAt } from '../../formats/json-value.ts';
 import { AGENTS_MD, CODEX_INSTRUCTION_BYTES } from '../instructions.ts';
 import { CODEX_HOOKS, codexApprovals, codexUserConfig } from './approvals.ts';
-import { CODEX_CONFIG } from './files.ts';
+import { CODEX_CONFIG, CODEX_OVERRIDE } from './files.ts';
 
-const OVERRIDE = 'AGENTS.override.md';
 const HOOK_FILE_KEYS = ['hooks', 'description'];
 const USER_ONLY_KEYS = ['model_provider', 'profile', 'profiles'];
 const AGENT_KEYS = ['name', 'description', 'developer_instructions'];
@@ -20,7 +19,7 @@ function setting(exam: Examination, ...path: string[]): unknown {
 }
 
 function instructions(exam: Examination): { file: string; bytes: Buffer; limit: number } {
-  const file = exam.view.exists(OVERRIDE) ? OVERRIDE : AGENTS_MD;
+  const file = exam.view.read(CODEX_OVERRIDE)?.trim() ? CODEX_OVERRIDE : AGENTS_MD;
   const limit = Number(setting(exam, 'project_doc_max_bytes') ?? CODEX_INSTRUCTION_BYTES);
   return { file, limit, bytes: readBytes(join(exam.view.root, file)) ?? Buffer.alloc(0) };
 }
@@ -28,7 +27,7 @@ function instructions(exam: Examination): { file: string; bytes: Buffer; limit: 
 function instructionFaults(exam: Examination): Finding[] {
   const { file, bytes, limit } = instructions(exam);
   const findings: Finding[] = [];
-  if (file === OVERRIDE) {
+  if (file === CODEX_OVERRIDE && !bytes.includes('agent-harness:start')) {
     const message = `Codex reads this file in place of ${AGENTS_MD}, so it misses the working agreement.`;
     findings.push(notice(message, `Delete it, or tell Codex in it to read ${AGENTS_MD}.`, { file }));
   }

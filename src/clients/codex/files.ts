@@ -4,10 +4,12 @@ import type { Setup } from '../../packs/pack.ts';
 import type { TomlTable, Wanted } from '../../plan/wanted.ts';
 import type { Client, ClientFiles, Kit } from '../client.ts';
 import { HOOK_TIMEOUT_SECONDS, hookEntries, rootFinder } from '../hook-command.ts';
-import { agentsMdBlock, standaloneAgreement, usesAgentsMd } from '../instructions.ts';
+import { AGENTS_MD, agentsMdBlock, hasOwnText, isWritable, standaloneAgreement } from '../instructions.ts';
 import { codexDeniedGlobs } from './secret-globs.ts';
 
 export const CODEX_CONFIG = '.codex/config.toml';
+const HOOKS_FILE = '.codex/hooks.json';
+export const CODEX_OVERRIDE = 'AGENTS.override.md';
 const PROFILE = 'harness';
 
 interface SandboxSettings {
@@ -25,7 +27,7 @@ function ownSandbox({ view }: Setup): SandboxSettings {
 }
 
 /** Our profile takes the place of the project's sandbox settings, so it starts from what they allow. */
-function denyProfile(setup: Setup, { secrets }: Kit): { tables: TomlTable[]; notice?: string } {
+function denyProfile(setup: Setup, { secrets }: Kit): { tables: TomlTable[]; tip?: string } {
   if (!setup.config.secrets.codexSandbox) return { tables: [] };
   const {
     sandbox_mode: mode,
@@ -35,7 +37,7 @@ function denyProfile(setup: Setup, { secrets }: Kit): { tables: TomlTable[]; not
   if (mode === 'danger-full-access' || chosen !== PROFILE) {
     return {
       tables: [],
-      notice: `${CODEX_CONFIG} chooses its own sandbox, so only the hooks keep secret files from Codex.`,
+      tip: `${CODEX_CONFIG} chooses its own sandbox, so only the hooks keep secret files from Codex.`,
     };
   }
   const denied = codexDeniedGlobs(secrets, setup.view.tracked(secrets.hidden));
@@ -56,9 +58,9 @@ function denyProfile(setup: Setup, { secrets }: Kit): { tables: TomlTable[]; not
       },
       { table: [...profile, 'filesystem', ':workspace_roots'], values: each(denied, 'deny') },
     ],
-    notice:
-      "Codex's sandbox hides secret files from tests too: where one needs them, another agent or you must run verify. " +
-      `To leave Codex's secrets to the hooks, set secrets.codexSandbox to false in ${CONFIG_FILE} and re-run.`,
+    tip:
+      "Codex's sandbox hides secret files from tests too. If yours need one, " +
+      `set secrets.codexSandbox to false in ${CONFIG_FILE} and re-run.`,
   };
 }
 
@@ -73,16 +75,32 @@ function agentFile({ name, description, cheap, prompt }: Kit['agents'][number]):
   return { kind: 'managed', path: `.codex/agents/${name}.toml`, text: `${lines.join('\n')}\n` };
 }
 
+/** The agreement goes in the files that Codex reads, or in its config where a personal install cannot edit them. */
+function instructions(setup: Setup): { files: Wanted[]; tables: TomlTable[]; notices: string[] } {
+  const read = hasOwnText(setup.view, CODEX_OVERRIDE) ? CODEX_OVERRIDE : AGENTS_MD;
+  const files = [...new Set([AGENTS_MD, read])]
+    .filter((path) => isWritable(setup, path))
+    .map((path) => agentsMdBlock(setup, path));
+  if (isWritable(setup, read)) return { files, tables: [], notices: [] };
+  const loss = `Git tracks both ${read} and ${CODEX_CONFIG}, so Codex goes without the working agreement.`;
+  return {
+    files,
+    tables: [{ table: [], values: { developer_instructions: standaloneAgreement(setup) } }],
+    notices: isWritable(setup, CODEX_CONFIG) ? [] : [loss],
+  };
+}
+
 export const codex: Client = {
   id: 'codex',
   signs: ['.codex'],
   skillsDir: '.agents/skills',
   wants(setup, kit): ClientFiles {
-    const { tables, notice } = denyProfile(setup, kit);
+    const { tables, tip } = denyProfile(setup, kit);
+    const agreement = instructions(setup);
     const general: TomlTable[] = [
       { table: [], values: { suppress_unstable_features_warning: true } },
       { table: ['features'], values: { omit_skill_descriptions: false } },
-      ...(usesAgentsMd(setup) ? [] : [{ table: [], values: { developer_instructions: standaloneAgreement(setup) } }]),
+      ...agreement.tables,
     ];
     const hook = { type: 'command', command: `${rootFinder(HOOK_FILE)} codex`, timeout: HOOK_TIMEOUT_SECONDS };
     const hooks = hookEntries('codex', kit.events, hook, { 'before-tool': 'Bash|Edit|Write' });
@@ -93,23 +111,21 @@ export const codex: Client = {
         .map((word) => JSON.stringify(word))
         .join(', '),
     );
-    const isOverridden = setup.view.exists('AGENTS.override.md');
     return {
       files: [
-        ...agentsMdBlock(setup),
+        ...agreement.files,
         { kind: 'toml', path: CODEX_CONFIG, tables: [...general, ...tables] },
-        { kind: 'entries', path: '.codex/hooks.json', entries: hooks },
+        { kind: 'entries', path: HOOKS_FILE, entries: hooks },
         { kind: 'managed', path: rules, text: setup.render(rules, { patterns }) },
         ...kit.agents.map(agentFile),
       ],
-      notices: [
-        ...(notice ? [notice] : []),
-        ...(isOverridden
-          ? ['Codex reads AGENTS.override.md in place of AGENTS.md, so it misses the working agreement.']
-          : []),
-      ],
+      notices: agreement.notices,
+      tips: tip ? [{ path: CODEX_CONFIG, text: tip }] : [],
       userSteps: [
-        'Codex: trust this folder when it asks, then approve the hooks under /hooks. Until then it skips them silently.',
+        {
+          path: HOOKS_FILE,
+          text: 'Codex: trust this folder when it asks, then approve the hooks under /hooks. Until then it skips them silently.',
+        },
       ],
     };
   },

@@ -1,23 +1,9 @@
 import { HOOK_FILE } from '../../base/layout.ts';
-import type { Setup } from '../../packs/pack.ts';
 import type { Wanted } from '../../plan/wanted.ts';
 import type { Client, Kit } from '../client.ts';
 import { withFrontmatter } from '../frontmatter.ts';
 import { HOOK_TIMEOUT_SECONDS, hookEntries, rootFinder } from '../hook-command.ts';
-import { AGENTS_MD, loads, markdownBlock, standaloneAgreement, usesAgentsMd } from '../instructions.ts';
-
-const SETTINGS = '.gemini/settings.json';
-const GEMINI_MD = 'GEMINI.md';
-
-function instructions(setup: Setup): Wanted[] {
-  const { view } = setup;
-  const namesAgentsMd = /"(?:fileName|contextFileName)"\s*:\s*(?:\[[^\]]*)?"AGENTS\.md"/.test(
-    view.read(SETTINGS) ?? '',
-  );
-  const readsAgentsMd = namesAgentsMd || loads(view, GEMINI_MD, AGENTS_MD);
-  if (readsAgentsMd && usesAgentsMd(setup)) return [];
-  return [markdownBlock(view, namesAgentsMd ? AGENTS_MD : GEMINI_MD, standaloneAgreement(setup))];
-}
+import { GEMINI_SETTINGS, geminiInstructionFile, markdownBlock, standaloneAgreement } from '../instructions.ts';
 
 function agentFile({ name, description, access, web, cheap, maxTurns, prompt }: Kit['agents'][number]): Wanted {
   const tools = [
@@ -32,17 +18,27 @@ function agentFile({ name, description, access, web, cheap, maxTurns, prompt }: 
 
 export const gemini: Client = {
   id: 'gemini',
-  signs: ['.gemini', GEMINI_MD],
+  signs: ['.gemini', 'GEMINI.md'],
   skillsDir: '.agents/skills',
   wants(setup, kit) {
     const hook = { type: 'command', command: `${rootFinder(HOOK_FILE)} gemini`, timeout: HOOK_TIMEOUT_SECONDS * 1000 };
     return {
       files: [
-        ...instructions(setup),
-        { kind: 'entries', path: SETTINGS, entries: hookEntries('gemini', kit.events, hook, {}), comments: true },
+        markdownBlock(setup.view, geminiInstructionFile(setup), standaloneAgreement(setup)),
+        {
+          kind: 'entries',
+          path: GEMINI_SETTINGS,
+          entries: hookEntries('gemini', kit.events, hook, {}),
+          comments: true,
+        },
         ...kit.agents.map(agentFile),
       ],
-      userSteps: ['Gemini CLI: start it in the root, trust the folder, and accept the new agents when it asks.'],
+      userSteps: [
+        {
+          path: GEMINI_SETTINGS,
+          text: 'Gemini CLI: start it in the root, trust the folder, and accept the new agents when it asks.',
+        },
+      ],
     };
   },
 };

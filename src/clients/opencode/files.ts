@@ -1,11 +1,11 @@
 import { parse } from 'jsonc-parser';
 import { AGREEMENT_FILE, PROFILE_FILE } from '../../base/layout.ts';
-import { withoutBlock } from '../../formats/block.ts';
 import type { Setup } from '../../packs/pack.ts';
 import type { JsonEntry, ProjectView, Wanted } from '../../plan/wanted.ts';
+import { MCP_SERVER } from '../../runtime/delegate/mcp-layout.ts';
 import type { Client, Kit } from '../client.ts';
 import { withFrontmatter } from '../frontmatter.ts';
-import { AGENTS_MD, agentsMdBlock, loads, usesAgentsMd } from '../instructions.ts';
+import { AGENTS_MD, agentsMdBlock, hasOwnText, loads, usesAgentsMd } from '../instructions.ts';
 import { opencodeSecretRules } from './secret-rules.ts';
 
 export const OPENCODE_CONFIGS = [
@@ -40,16 +40,16 @@ function readRules(view: ProjectView, path: string, { secrets }: Kit): JsonEntry
 
 function instructionFiles(setup: Setup): string[] {
   const { view } = setup;
-  const hasOwnText = (path: string): boolean => withoutBlock(view.read(path) ?? '').trim() !== '';
   // OpenCode falls back to CLAUDE.md only while there is no AGENTS.md, which our block creates.
-  const losesClaudeMd = hasOwnText('CLAUDE.md') && !hasOwnText(AGENTS_MD) && !loads(view, 'CLAUDE.md', AGENTS_MD);
+  const losesClaudeMd =
+    hasOwnText(view, 'CLAUDE.md') && !hasOwnText(view, AGENTS_MD) && !loads(view, 'CLAUDE.md', AGENTS_MD);
   return [...(usesAgentsMd(setup) ? [] : [AGREEMENT_FILE]), PROFILE_FILE, ...(losesClaudeMd ? ['CLAUDE.md'] : [])];
 }
 
 function agentFile({ name, description, access, web, maxTurns, prompt }: Kit['agents'][number]): Wanted {
   // Only denials: an agent's own "allow" would override the project's deny rules.
   const denied = [
-    ...(access === 'write' ? [] : ['edit']),
+    ...(access === 'write' ? [] : ['edit', `${MCP_SERVER}_*`]),
     ...(access === 'read' ? ['bash'] : []),
     ...(web ? [] : ['webfetch']),
     'task',
@@ -72,12 +72,12 @@ export const opencode: Client = {
       ...instructionFiles(setup).map((value): JsonEntry => ({ kind: 'item', at: ['instructions'], value })),
       ...readRules(setup.view, path, kit),
     ];
-    const agreement: Wanted[] = usesAgentsMd(setup)
+    const agreement: Wanted = usesAgentsMd(setup)
       ? agentsMdBlock(setup)
-      : [{ kind: 'managed', path: AGREEMENT_FILE, text: setup.render(AGREEMENT_FILE) }];
+      : { kind: 'managed', path: AGREEMENT_FILE, text: setup.render(AGREEMENT_FILE) };
     return {
       files: [
-        ...agreement,
+        agreement,
         { kind: 'entries', path, entries, comments: true },
         { kind: 'generated', path: OPENCODE_PLUGIN, text: setup.render(OPENCODE_PLUGIN, { events: kit.events }) },
         ...kit.agents.map(agentFile),

@@ -12,12 +12,7 @@ const SHA1_LENGTH = 40;
 /** Windows caps a command line at 32,767 characters, and a path is passed twice. */
 const BATCH_CHARACTERS = process.platform === 'win32' ? 12_000 : 60_000;
 /** Keeps a scratch index to itself: no shared index under .git, no hook and no file monitor. */
-const PRIVATE_INDEX = [
-  'core.splitIndex=false',
-  'core.fsmonitor=false',
-  'core.hooksPath=none',
-  'index.sparse=false',
-];
+const PRIVATE_INDEX = ['core.splitIndex=false', 'core.fsmonitor=false', 'core.hooksPath=none', 'index.sparse=false'];
 
 export function entryOf(mode = '', id = ''): Entry {
   return /^0*$/.test(id) ? '' : `${mode} ${id}`;
