@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { CLIENT_IDS, PACK_IDS } from '../base/names.ts';
 import { Refusal } from '../base/refusal.ts';
@@ -37,6 +38,11 @@ function known<Id extends string>(flag: string, given: string[] | undefined, ids
   return list as Id[] | undefined;
 }
 
+/** The folder as the config holds it. It is typed from the current folder or, failing that, from the project's root. */
+function templatesPath(root: string, typed: string): string {
+  return projectView(root).realPath(existsSync(typed) ? resolve(typed) : typed) || '.';
+}
+
 export function requestFrom(root: string, flags: InstallFlags): Request {
   const { name, local, templates, force, keepMine, takeNew, restore } = flags;
   const agents = known('--agents', flags.agents, CLIENT_IDS);
@@ -53,7 +59,7 @@ export function requestFrom(root: string, flags: InstallFlags): Request {
     with: added,
     without,
     presets: lowerCased(flags.preset),
-    templates: templates && (projectView(root).realPath(resolve(templates)) || '.'),
+    templates: templates && templatesPath(root, templates),
     local,
   };
   return { answers, force, keepMine, takeNew, restore };

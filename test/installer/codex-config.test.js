@@ -1,6 +1,6 @@
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { configure, folder, read } from '../support/project.js';
+import { configure, folder, installer, read } from '../support/project.js';
 import { blocksIn, edit, run } from './runs.js';
 
 const FILE = '.codex/config.toml';
@@ -47,7 +47,8 @@ test.each([
   run(dir, ['--with', 'routing']);
   expect(where()).toEqual(before);
   configure(dir, { secrets: { codexSandbox: false } });
-  run(dir);
+  // A key amid the lines that go is a conflict, which leaves it in place too.
+  expect(installer(dir).code).toBeLessThan(2);
   expect(where()).toEqual(before);
   run(dir, ['remove']);
   expect(where()).toEqual(before);

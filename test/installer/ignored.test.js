@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { commit, folder, git, installed, installer, read, repository, tree, write } from '../support/project.js';
 import { paths, REVIEWER, run, SETTINGS } from './runs.js';
 
-const IGNORING = { '.gitignore': '.claude\n.codex\n' };
+const IGNORING = { '.gitignore': '/.claude\n/.codex\n' };
 const [RULE, TEMPLATE] = ['.claude/rules/team.md', 'kit/.claude/rules/team.md.hbs'];
 
 function cloneOf(dir) {
