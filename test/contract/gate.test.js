@@ -1,6 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
 import { addOrigin, commit, folder, git, harness, installer, read, repository, write } from '../support/project.js';
 import {
@@ -114,6 +115,20 @@ describe('reviews', () => {
     expect(gate(dir)).toMatchObject({ code: 0, reviews: [{ by: 'claude' }, { findings: [finding('major')] }] });
   });
 
+  test('keep their meaning once a formatter has wrapped the log', async () => {
+    const dir = project();
+    open(dir, { scope: ['lib/**', 'test/**', 'examples/**', 'src/**'] });
+    write(dir, { 'src/cart.js': 'totals\n' });
+    verifyAndApprove(dir);
+    review(dir, 'gemini', { verdict: 'approve', findings: [finding('critical')] });
+    write(dir, { [LOG]: await format(read(dir, LOG), { parser: 'markdown', proseWrap: 'always', printWidth: 20 }) });
+    expect(gate(dir)).toMatchObject({
+      unmet: ['findings'],
+      widened: [],
+      reviews: [{ by: 'claude' }, { findings: [finding('critical')] }],
+    });
+  });
+
   test('are not recorded unless they are a verdict', () => {
     const dir = project();
     open(dir);
@@ -183,11 +198,11 @@ describe('scope', () => {
     expect(scopeDetail(dir)).toBe('changed outside it: stray.js');
   });
 
-  test("leaves out a teammate's commits pulled from the feature branch", () => {
+  test("leaves out a teammate's commits pulled from the feature branch, also from another branch and in CI", () => {
     const dir = project();
     const origin = addOrigin(dir);
     git(dir, 'switch', '-qc', 'feature');
-    open(dir);
+    const id = open(dir);
     write(dir, { 'stray.js': 'x\n' });
     commit(dir);
     git(dir, 'push', '-qu', 'origin', 'feature');
@@ -196,6 +211,28 @@ describe('scope', () => {
     commit(mate);
     git(mate, 'push', '-q');
     git(dir, 'pull', '-q', '--ff-only');
+    expect(scopeDetail(dir)).toBe('changed outside it: stray.js');
+    git(dir, 'switch', '-q', 'main');
+    expect(scopeDetail(dir, '--ref', 'feature')).toBe('changed outside it: stray.js');
+    const ci = clone(origin, '--branch', 'feature');
+    expect(scopeDetail(ci, '--ref', 'HEAD', '--id', id)).toBe('changed outside it: stray.js');
+  });
+
+  test('leaves out a pulled commit whoever made it, and keeps one made here under any name', () => {
+    const dir = project();
+    const origin = addOrigin(dir);
+    git(dir, 'switch', '-qc', 'feature');
+    open(dir);
+    write(dir, { 'stray.js': 'x\n' });
+    git(dir, 'add', '-A');
+    git(dir, '-c', 'user.email=agent@example.com', 'commit', '-qm', 'stray');
+    git(dir, 'push', '-q', 'origin', 'feature');
+    const laptop = clone(origin, '--branch', 'feature');
+    git(laptop, 'config', '--unset', 'user.email');
+    write(laptop, { 'elsewhere.js': 'x\n' });
+    commit(laptop);
+    git(laptop, 'push', '-q');
+    git(dir, 'pull', '-q', '--ff-only', 'origin', 'feature');
     expect(scopeDetail(dir)).toBe('changed outside it: stray.js');
   });
 

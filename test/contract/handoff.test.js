@@ -47,7 +47,7 @@ describe('handoff new', () => {
       [['--to', 'codex', '--done', 'd'], '--scope'],
       [['--to', 'codex', '--scope', 'src'], '--done'],
       [['--to', 'codex', '--scope', ' ', '--done', 'd'], '--scope'],
-      [['--to', 'codx', '--scope', 'src', '--done', 'd'], 'would bind nobody'],
+      [['--to', 'codex, claude', '--scope', 'src', '--done', 'd'], '--to takes a short name'],
       [['--to', 'codex', '--scope', '../other/**', '--done', 'd'], 'not inside the project'],
       [['--to', 'codex', '--scope', '!src', '--done', 'd'], '--forbid'],
       [['--to', 'codex', '--scope', 'src', '--done', 'd', '--spec', 'login'], 'login'],
@@ -57,6 +57,14 @@ describe('handoff new', () => {
       expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
     }
     expect(tree(dir)).toEqual(before);
+  });
+
+  test('takes any name for the implementer, and says where no hook will know it', () => {
+    const dir = project();
+    const { stdout } = must(dir, 'handoff new --title t --to Cursor --scope src --done d'.split(' '));
+    expect(stdout).toContain('"cursor" is none of claude');
+    verifyAndApprove(dir, 'cursor');
+    expect(gate(dir).unmet).toEqual(['review']);
   });
 
   test('says what to do outside a git repository', () => {
@@ -142,16 +150,27 @@ describe('handoff take', () => {
 });
 
 describe('handoff close', () => {
-  test('waits for the gate, then files the entry with evidence that still counts', () => {
+  test('files the entry with evidence that still counts', () => {
     const dir = project();
     const id = open(dir);
     write(dir, { 'src/cart.js': 'totals\n' });
-    expect(harness(dir, ['handoff', 'close'])).toMatchObject({ code: 1, stdout: expect.stringContaining('--abandon') });
     verifyAndApprove(dir);
     must(dir, ['handoff', 'close']);
     expect(shown(dir)).toEqual([]);
     expect(read(dir, `.agent-harness/handoffs/${id}.md`)).toMatch(/Closed: .*verify: passed.*review: approve/s);
     expect(gate(dir)).toMatchObject({ code: 0, handoffOpen: false });
+  });
+
+  test('with the gate shut says so, and its scope and implementers still hold for that content', () => {
+    const dir = project();
+    const id = open(dir);
+    write(dir, { 'docs/guide.md': 'stray\n' });
+    expect(must(dir, ['handoff', 'close']).stdout).toContain('not ready to ship');
+    expect(shown(dir)).toEqual([]);
+    verifyAndApprove(dir, 'codex');
+    const { unmet, conditions } = gate(dir);
+    expect(unmet).toEqual(['review', 'scope']);
+    expect(conditions.at(-1).next).toContain(`handoffs/${id}.md`);
   });
 
   test("with --abandon keeps the reason, and does not make the implementer's approval count", () => {

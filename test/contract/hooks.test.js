@@ -26,6 +26,20 @@ describe('the briefing', () => {
     expect(Buffer.byteLength(briefing(dir))).toBeLessThan(250);
   });
 
+  test('follows a switch, a commit and packed refs from one start to the next', () => {
+    const dir = project();
+    expect(briefing(dir)).toBe(briefing(dir));
+    git(dir, 'switch', '-qc', 'feature');
+    expect(briefing(dir)).toContain('Branch feature.');
+    for (const subject of ['first', 'second']) {
+      commit(dir, subject);
+      git(dir, 'pack-refs', '--all');
+      expect(briefing(dir)).toContain(subject);
+    }
+    git(dir, 'switch', '-q', '--detach');
+    expect(briefing(dir)).toContain('Detached HEAD');
+  });
+
   test('gives the handoff and whether its evidence still holds, also on resume and compaction', () => {
     const dir = project();
     open(dir, { flags: ['--next', 'Read the cart'] });
@@ -83,6 +97,16 @@ describe('before an edit', () => {
     });
     verifyAndApprove(dir, 'claude');
     expect(gate(dir)).toMatchObject({ unmet: ['review'], implementers: ['codex', 'claude'] });
+  });
+
+  test('so is one that edits inside it through the shell', () => {
+    const dir = project();
+    open(dir);
+    const ran = (command) =>
+      hook(dir, 'claude', { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_input: { command } }).stdout;
+    expect(ran('cat src/cart.js > docs/copy.md')).toBe('');
+    expect(ran('sed -i s/a/b/ src/cart.js')).toContain('Overlap: src/cart.js');
+    expect(shown(dir)).toMatchObject([{ implementers: ['codex', 'claude'] }]);
   });
 
   test('another agent works freely outside the scope, and the gate only remarks on it', () => {

@@ -31,6 +31,7 @@ describe('the profile', () => {
   test.each([
     ['cd "my app" && CI=1 A=\'b c\' ./gradlew test', 'win32', 'my app', { CI: '1', A: 'b c' }, '.\\gradlew test'],
     ['vendor/bin/phpunit tests/unit', 'win32', '.', {}, 'vendor\\bin\\phpunit tests/unit'],
+    ['bin/rails test', 'win32', '.', {}, 'ruby bin/rails test'],
     ['cd api&&./mvnw verify', 'linux', 'api', {}, './mvnw verify'],
     ['PATH=$PATH:bin make', 'linux', '.', {}, 'PATH=$PATH:bin make'],
   ])('reads %s on %s', (line, platform, dir, env, command) => {
@@ -89,6 +90,21 @@ describe('a run', () => {
     }
     expect(output + JSON.stringify({ ...tree(dir), '.env': '' })).not.toContain(secret);
     expect(gate(dir).conditions[0]).toMatchObject({ met: false, detail: 'failed on this content' });
+  });
+
+  test('keeps no credential from its environment, nor one printed as UTF-16', () => {
+    const [inFile, inVariable] = ['zq8Rk2mVx71LpT0aWc5N', 'h4Jd9sLq2Xv7Bn3Mc8Tz'];
+    const dir = project({
+      [PROFILE]: fence('node fail.cjs'),
+      'fail.cjs': `console.log(process.env.NPM_TOKEN, process.env.API_URL);
+        process.stdout.write(require('fs').readFileSync('.env', 'utf8'), 'utf16le');
+        process.exitCode = 1;`,
+    });
+    write(dir, { '.env': `API_TOKEN=${inFile}\n` });
+    open(dir);
+    const { output } = harness(dir, ['verify'], { env: { NPM_TOKEN: inVariable, API_URL: 'https://example.com/v1' } });
+    expect(read(dir, LOG)).toMatch(/\$NPM_TOKEN https:..example.com.v1\s+API_TOKEN=\[/);
+    expect(output + read(dir, LOG)).not.toMatch(new RegExp(`${inFile}|${inVariable}`));
   });
 
   test('that fails takes back an earlier pass on the same content', () => {

@@ -17,7 +17,6 @@ test('a spec is drafted, confirmed, handed off and retired', () => {
   expect(spec(dir, 'new', 'login').stdout).toContain(PATH);
   expect(read(dir, PATH)).toMatch(/^# login\n\nStatus: draft\n\n## Problem/);
   expect(handOff(dir)).toMatchObject({ code: 2, stderr: expect.stringContaining('spec confirm login') });
-  expect(spec(dir, 'done', 'login').code).toBe(2);
 
   expect(spec(dir, 'confirm', PATH).stdout).toContain('confirmed by Test');
   expect(handOff(dir).code).toBe(0);
@@ -80,6 +79,12 @@ test('a spec is retired only once the docs that it lists have changed', () => {
   expect(existsSync(join(dir, PATH))).toBe(true);
   write(dir, { 'README.md': 'new', 'docs/login.md': 'new' });
   expect(spec(dir, 'done', 'login').code).toBe(0);
+});
+
+test('a draft can be retired too, and its record says that it was one', () => {
+  const dir = project({ [PATH]: SPEC });
+  expect(spec(dir, 'done', 'login').code).toBe(0);
+  expect(read(dir, '.agent-harness/specs/done/login.md')).toMatch(/Status: done at .*, draft\n/);
 });
 
 test('--docs-unchanged retires it anyway, beside an earlier spec of that name', () => {

@@ -1,8 +1,8 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { shellEdits } from '../../src/runtime/hooks/edited-files.ts';
 import { projectPath } from '../../src/runtime/project.ts';
-import { shellEdits } from '../../src/runtime/team/shell-edits.ts';
 import { configure, folder, harness, hook, write } from '../support/project.js';
 import { edit, PROFILE, project, start, TASK } from './fixture.js';
 

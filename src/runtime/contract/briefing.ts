@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { tryGit } from '../../base/git.ts';
 import { HARNESS } from '../../base/layout.ts';
 import type { ClientId } from '../../base/names.ts';
@@ -8,6 +8,7 @@ import type { Project } from '../project.ts';
 import { type Handoff, NOTES_HEADING } from './handoff.ts';
 import { linesStarting, openHandoffs } from './log.ts';
 import { ownHandoffs } from './ownership.ts';
+import { recentCommits } from './recent-commits.ts';
 import { handoffLines, headline } from './status.ts';
 import { listed, shortened } from './wording.ts';
 
@@ -19,17 +20,15 @@ const NOTE_BYTES = 1_500;
 /** An index of some 10,000 files. Above it, comparing the evidence with the working tree would slow every start. */
 const QUICK_INDEX_BYTES = 1024 * 1024;
 
-function gitSummary(root: string, count: number, width: number): string[] {
-  const decorations = ['--decorate=short', '--decorate-refs=HEAD', '--decorate-refs=refs/heads/'];
-  const log = tryGit(root, ['log', `-${count}`, '--no-show-signature', ...decorations, '--format=%D%x00%h %s']);
-  if (!log) return [];
-  const branch = /^HEAD -> ([^,\0]+)/.exec(log)?.[1];
-  const commits = log.split('\n').map((line) => shortened(line.slice(line.indexOf('\0') + 1), width));
-  return [`${branch ? `Branch ${shortened(branch, 60)}` : 'Detached HEAD'}. Recent commits:`, ...commits];
+function hasQuickIndex(root: string): boolean {
+  const usual = join(root, '.git', 'index');
+  const index = existsSync(usual) ? usual : tryGit(root, ['rev-parse', '--git-path', 'index']);
+  if (!index) return false;
+  return (statSync(resolve(root, index), { throwIfNoEntry: false })?.size ?? 0) <= QUICK_INDEX_BYTES;
 }
 
 function idleBriefing(root: string): string {
-  const lines = ['No handoff is open.', ...gitSummary(root, 3, 60)];
+  const lines = ['No handoff is open.', ...recentCommits(root, 3, 60)];
   while (Buffer.byteLength(lines.join('\n')) > IDLE_BYTES) lines.pop();
   return lines.join('\n');
 }
@@ -38,8 +37,7 @@ async function evidenceLines(project: Project, handoff: Handoff): Promise<string
   const { parseEvidence } = await import('./evidence-text.ts');
   const latest = new Map(parseEvidence(handoff.bytes).map((record) => [record.kind, record]));
   if (latest.size === 0) return [`Evidence: none yet. When the work is done, run: ${HARNESS} verify`];
-  const index = tryGit(project.root, ['rev-parse', '--git-path', 'index']);
-  if (index && (statSync(resolve(project.root, index), { throwIfNoEntry: false })?.size ?? 0) <= QUICK_INDEX_BYTES) {
+  if (hasQuickIndex(project.root)) {
     const [{ judgeGate }, { describeGate }] = await Promise.all([import('./gate.ts'), import('./gate-text.ts')]);
     try {
       return [shortened(describeGate(judgeGate(project)), 1_800)];
@@ -90,7 +88,7 @@ export async function briefing(project: Project, client: ClientId): Promise<stri
   if (open.length === 0) return idleBriefing(root);
   const own = ownHandoffs(root, open);
   const current = own.find(({ to }) => to === client) ?? own[0];
-  if (!current) return ['Open handoffs:', ...handoffLines(open, own), ...gitSummary(root, 3, 60)].join('\n');
+  if (!current) return ['Open handoffs:', ...handoffLines(open, own), ...recentCommits(root, 3, 60)].join('\n');
 
   const others = open.filter((handoff) => handoff !== current);
   const lines = [
@@ -101,7 +99,7 @@ export async function briefing(project: Project, client: ClientId): Promise<stri
     `The whole entry: ${HARNESS} handoff show`,
     ...(await evidenceLines(project, current)),
     ...termLines(current),
-    ...gitSummary(root, 5, 80),
+    ...recentCommits(root, 5, 80),
     ...noteLines(current),
     ...(others.length > 0 ? ['Also open:', ...handoffLines(others, own)] : []),
   ];

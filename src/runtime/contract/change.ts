@@ -4,7 +4,8 @@ import { findTrunk, type Trunk } from './branches.ts';
 import type { Entry } from './git-tree.ts';
 import type { Handoff, Origin } from './handoff.ts';
 import { ownHandoffs } from './ownership.ts';
-import { boundsMatcher, type ChangedFile } from './scope.ts';
+import { pulledCommits } from './pulled-commits.ts';
+import { type ChangedFile, outsideBounds } from './scope.ts';
 import { changedFile, editsBetween, emptyTree, type Snapshot, takeSnapshot } from './snapshot.ts';
 import type { Edit } from './working-tree.ts';
 
@@ -26,9 +27,6 @@ interface Base {
 }
 
 const CONTENT_ID_LENGTH = 16;
-const MAX_FETCHES = 100;
-
-const lines = (output: string | undefined): string[] => output?.split('\n').filter(Boolean) ?? [];
 
 function mergeBase(root: string, one: string | undefined, other: string | undefined): string | undefined {
   return one && other && tryGit(root, ['merge-base', one, other]);
@@ -38,39 +36,28 @@ function oldestOf(handoffs: Handoff[]): Handoff | undefined {
   return handoffs.reduce<Handoff | undefined>((a, b) => (a && a.opened < b.opened ? a : b), undefined);
 }
 
-/**
- * The commits that reached this branch's own upstream by a fetch. Its reflog tells them from those pushed from
- * here.
- */
-function fetchedCommits(root: string, shipped: string[]): string[] {
-  const reflog = ['log', '--walk-reflogs', `-${MAX_FETCHES}`, '--format=%H %gs', '@{upstream}', '--'];
-  const updates = lines(tryGit(root, reflog)).map((line) => line.split(' '));
-  return updates.flatMap(([commit = '', action = ''], index) => {
-    const previous = updates[index + 1]?.[0];
-    if (!previous || !/^(?:fetch|pull)/.test(action)) return [];
-    const arrived = lines(tryGit(root, ['rev-list', commit, '--not', previous, ...shipped]));
-    return arrived.includes(commit) ? arrived : [];
-  });
+/** The files that the commits in this range touch, less the commits that came in by a pull. */
+function ownFilesIn(root: string, range: string[], owners: string[]): Set<string> {
+  const log = ['log', '-z', '-c', '--name-only', '--no-renames', '--root', '--no-show-signature', '--relative'];
+  const commits: { id: string; committer: string; files: string[] }[] = [];
+  for (const item of nulSeparated(git(root, [...log, '--format=/%H %ce', ...range, '--']))) {
+    const [, id, committer = ''] = /^\/(\w+) (.*)/.exec(item) ?? [];
+    if (id) commits.push({ id, committer, files: [] });
+    else commits.at(-1)?.files.push(item.replace(/^\n/, ''));
+  }
+  const pulled = pulledCommits(root, new Map(commits.map(({ id, committer }) => [id, committer])), owners);
+  return new Set(commits.flatMap(({ id, files }) => (pulled.has(id) ? [] : files)));
 }
 
-function baseSince(root: string, tip: string, opening: string, trunk: Trunk, owners: number): Base {
+function baseSince(root: string, tip: string, opening: string, trunk: Trunk, owners: string[]): Base {
   const before = opening ? [opening] : [];
-  const ownLine = lines(git(root, ['rev-list', '--first-parent', tip, '--not', ...before]));
+  const ownLine = git(root, ['rev-list', '--first-parent', tip, '--not', ...before]).split('\n');
   // The local default branch is others' work where it was merged in, and this change's where it was branched from.
   const merged = mergeBase(root, tip, trunk.local);
   const forks = [merged && !ownLine.includes(merged) ? merged : undefined, mergeBase(root, tip, trunk.upstream)];
   const shipped = forks.filter((fork) => fork !== undefined);
   const later = shipped.find((fork) => fork !== opening && (!opening || mergeBase(root, opening, fork) === opening));
-
-  // Whoever takes over a handoff pulls its commits, which are still the change.
-  const fetched = new Set(owners > 1 ? [] : fetchedCommits(root, [...before, ...shipped]));
-  const log = ['log', '-z', '-c', '--name-only', '--no-renames', '--root', '--no-show-signature', '--relative'];
-  const ownFiles = new Set<string>();
-  let isOwn = true;
-  for (const item of nulSeparated(git(root, [...log, '--format=/%H', tip, '--not', ...before, ...shipped, '--']))) {
-    if (item.startsWith('/')) isOwn = !fetched.has(item.slice(1));
-    else if (isOwn) ownFiles.add(item.replace(/^\n/, ''));
-  }
+  const ownFiles = ownFilesIn(root, [tip, '--not', ...before, ...shipped], owners);
   return { commit: later ?? (opening || undefined), isKnown: true, ownFiles };
 }
 
@@ -81,7 +68,7 @@ function findBase(project: Project, tip: string | undefined, handoff: Handoff | 
   const trunk = findTrunk(project);
   // A shallow clone lacks the opening commit, and so does any clone once that commit has been rebased away.
   if (handoff && opening !== undefined && (opening === '' || mergeBase(root, opening, tip))) {
-    return baseSince(root, tip, opening, trunk, handoff.owners.length);
+    return baseSince(root, tip, opening, trunk, handoff.owners);
   }
   const shipped = mergeBase(root, tip, trunk.upstream);
   return { commit: shipped ?? mergeBase(root, tip, trunk.local) ?? tip, isKnown: shipped !== undefined && !handoff };
@@ -117,9 +104,8 @@ export function changedContent(edits: Map<string, Edit>, isChosen: (file: Change
 
 /** The files that no handoff allows, and that were not an unbound agent's edits. */
 export function outsideScope(files: ChangedFile[], handoffs: Handoff[]): ChangedFile[] {
-  const matchers = handoffs.map(boundsMatcher);
   const othersEdits = new Set(handoffs.flatMap((handoff) => handoff.othersEdits));
-  return files.filter((file) => !othersEdits.has(file.path) && !matchers.some((allows) => allows(file)));
+  return outsideBounds(files, handoffs).filter(({ path }) => !othersEdits.has(path));
 }
 
 /** The change's files that break the scope. One that was changed before the handoff counts only if changed again. */

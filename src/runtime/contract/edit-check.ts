@@ -9,10 +9,10 @@ import { markGateStale } from './gate-state.ts';
 import type { Handoff } from './handoff.ts';
 import { openHandoffs } from './log.ts';
 import { ownHandoffs } from './ownership.ts';
-import { boundsMatcher, type ChangedFile, isBookkeeping } from './scope.ts';
+import { boundsMatcher, type ChangedFile, isBookkeeping, outsideBounds } from './scope.ts';
 import { listed } from './wording.ts';
 
-type EditCall = Extract<ToolCall, { kind: 'edit' }>;
+type EditCall = Pick<Extract<ToolCall, { kind: 'edit' }>, 'written' | 'deleted'>;
 
 /** Where a write would land once links are followed, although the file and its folders may not exist yet. */
 function realPath(path: string): string {
@@ -35,8 +35,7 @@ function filesByCheckout({ written, deleted }: EditCall): Map<string, ChangedFil
 }
 
 function outsideAll(files: ChangedFile[], handoffs: Handoff[]): string[] {
-  const matchers = handoffs.map(boundsMatcher);
-  return files.filter((file) => !matchers.some((allows) => allows(file))).map(({ path }) => path);
+  return outsideBounds(files, handoffs).map(({ path }) => path);
 }
 
 function refusal(paths: string[], binding: Handoff[]): string {
@@ -62,23 +61,29 @@ function overlapWarning(files: ChangedFile[], handoffs: Handoff[]): Reply | unde
   return warnings.length > 0 ? { context: [...warnings, consequence].join(' ') } : undefined;
 }
 
-async function checkFiles(root: string, files: ChangedFile[], client: ClientId): Promise<Reply | undefined> {
-  const isBroken = (handoff: Handoff): boolean => handoff.to === client && !files.every(boundsMatcher(handoff));
+/** Makes the agent an implementer of each handoff whose scope it has entered, and says so. */
+async function signUp(
+  root: string,
+  files: ChangedFile[],
+  open: Handoff[],
+  client: ClientId,
+): Promise<Reply | undefined> {
   const isEntered = (handoff: Handoff): boolean =>
     !handoff.implementers.includes(client) && files.some(boundsMatcher(handoff));
-  const open = openHandoffs(root);
-  // Whose handoff it is costs a git call, which an ordinary edit does without.
-  if (!open.some((handoff) => isBroken(handoff) || isEntered(handoff))) return undefined;
-  const own = ownHandoffs(root, open);
-  const binding = own.filter(({ to }) => to === client);
-  const strays = binding.length > 0 ? outsideAll(files, binding) : [];
-  if (strays.length > 0) return { deny: refusal(strays, binding) };
-
-  const entered = own.filter(isEntered);
+  const entered = ownHandoffs(root, open.filter(isEntered));
   if (entered.length === 0) return undefined;
   const { addImplementer } = await import('./handoff-edits.ts');
   for (const { id } of entered) addImplementer({ root }, id, client);
   return overlapWarning(files, entered);
+}
+
+async function checkFiles(root: string, files: ChangedFile[], client: ClientId): Promise<Reply | undefined> {
+  const open = openHandoffs(root);
+  const named = open.filter(({ to }) => to === client);
+  // Whose handoff it is may cost a git call, which an edit within the scope does without.
+  const binding = named.every((handoff) => files.every(boundsMatcher(handoff))) ? [] : ownHandoffs(root, named);
+  const strays = binding.length > 0 ? outsideAll(files, binding) : [];
+  return strays.length > 0 ? { deny: refusal(strays, binding) } : signUp(root, files, open, client);
 }
 
 /** Refuses an edit outside the agent's own handoffs, and signs up one that edits inside another agent's. */
@@ -115,6 +120,16 @@ export async function afterEdit(call: EditCall, client: ClientId): Promise<Reply
       files,
       open.filter(({ to, implementers }) => to !== client && implementers.includes(client)),
     );
+  }
+  return reply;
+}
+
+/** An edit through the shell cannot be refused beforehand, but it too makes an implementer. */
+export async function afterShellEdits(written: string[], client: ClientId): Promise<Reply | undefined> {
+  let reply: Reply | undefined;
+  for (const [root, files] of filesByCheckout({ written, deleted: [] })) {
+    markGateStale(root);
+    reply = (await signUp(root, files, openHandoffs(root), client)) ?? reply;
   }
   return reply;
 }

@@ -110,8 +110,8 @@ export function parseEvidence(entry: Buffer): Evidence[] {
 /** Adds a record. A verify run replaces earlier failures and earlier runs on its content, so the entry stays short. */
 export function withEvidence(entry: Buffer, record: Evidence, checks: Check[]): Buffer {
   const runs = (record.kind === 'verify' ? itemSpans(entry, ...evidenceSection(entry)) : []).flatMap((span) => {
-    const [, result, , fingerprint] = HEADLINE.exec(span.text.trim()) ?? [];
-    return result ? { ...span, isUseful: result === 'passed' && fingerprint !== record.fingerprint } : [];
+    const [run] = itemsOf(entry.toString('utf8', span.start, span.end)).flatMap(parseItem);
+    return run?.kind === 'verify' ? { ...span, isUseful: run.passed && run.fingerprint !== record.fingerprint } : [];
   });
   const kept = runs.filter(({ isUseful }) => isUseful).slice(1 - KEPT_VERIFICATIONS);
   const dropped = runs.filter((run) => !kept.includes(run));

@@ -12,10 +12,9 @@ import {
 import { EVIDENCE_HEADING, type Handoff } from './handoff.ts';
 import { editEntry, withLogLock, writeLog } from './handoff-edits.ts';
 import { closedHandoffs, openHandoffs, parseLog, readLog } from './log.ts';
+import { code } from './markdown.ts';
 import { handoffById, ownHandoffs } from './ownership.ts';
 import { fingerprint, logTarget } from './snapshot.ts';
-
-export type { Review } from './evidence-text.ts';
 
 const LOCAL_EVIDENCE_FILE = `${LOCAL_DIR}/evidence.md`;
 
@@ -87,7 +86,7 @@ export function openDossier({ root }: Project, { fingerprint: print, commit, id 
   const bearing = new Set([
     ...own.map((handoff) => handoff.id),
     ...(id === undefined ? [] : [handoffById(open, id).id]),
-    ...copies.filter(({ bytes }) => bytes.includes(`content \`${print}\``)).map((copy) => copy.id),
+    ...copies.filter(({ bytes }) => bytes.includes(code(print))).map((copy) => copy.id),
   ]);
   return {
     handoffs: [...latest.values()].filter((handoff) => bearing.has(handoff.id) && !handoff.abandoned),

@@ -3,6 +3,7 @@ import { HARNESS, LOG_FILE, PROFILE_FILE } from '../../base/layout.ts';
 import { CROSS_REVIEWER } from './agents.ts';
 import type { Review, Verification } from './evidence-text.ts';
 import type { Handoff } from './handoff.ts';
+import { closedFile } from './log.ts';
 import { objects } from './verdict.ts';
 import { listed, shortened } from './wording.ts';
 
@@ -56,13 +57,14 @@ export function findingsCondition(reviews: Review[]): Condition {
   return { name: 'findings', met: false, detail: details.join('; '), next: `fix them, then ${VERIFY} and ${REVIEW}` };
 }
 
-export function scopeCondition(strays: string[], hasHandoff: boolean): Condition {
-  if (!hasHandoff) return { name: 'scope', met: true, detail: 'no handoff sets one' };
+export function scopeCondition(strays: string[], handoffs: Handoff[]): Condition {
+  const home = handoffs.find(({ closed }) => !closed) ?? handoffs[0];
+  if (!home) return { name: 'scope', met: true, detail: 'no handoff sets one' };
   if (strays.length === 0) return { name: 'scope', met: true, detail: 'the change kept to it' };
   return {
     name: 'scope',
     met: false,
     detail: `changed outside it: ${listed(strays)}`,
-    next: `undo those edits, or add the paths to Scope in ${LOG_FILE}, then ${HARNESS} gate`,
+    next: `undo those edits, or add the paths to Scope in ${home.closed ? closedFile(home.id) : LOG_FILE}, then ${HARNESS} gate`,
   };
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-file.ts';
 import { LOCAL_DIR } from '../../base/layout.ts';
 import { readJson } from '../../base/text-file.ts';
-import type { Condition } from './gate.ts';
+import type { Condition } from './gate-conditions.ts';
 
 /** The gate as it was last judged on the working tree. It is for display: no decision reads it. */
 export interface GateState {

@@ -1,4 +1,5 @@
-import type { Condition, Gate } from './gate.ts';
+import type { Gate } from './gate.ts';
+import type { Condition } from './gate-conditions.ts';
 import { listed } from './wording.ts';
 
 function conditionLines({ name, met, detail, next }: Condition): string[] {

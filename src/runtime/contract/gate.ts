@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import { globMatcher } from '../../base/globs.ts';
 import { PROFILE_FILE } from '../../base/layout.ts';
-import { readText } from '../../base/text-file.ts';
 import type { Project } from '../project.ts';
 import { type Change, changeOf, outsideScope, straysOf } from './change.ts';
-import { committedFile, isReview, isVerification, openDossier, type Review } from './evidence.ts';
+import { committedFile, isReview, isVerification, openDossier } from './evidence.ts';
+import type { Review } from './evidence-text.ts';
 import {
   type Condition,
   findingsCondition,
@@ -15,12 +14,10 @@ import {
 import { rememberGate } from './gate-state.ts';
 import type { Handoff } from './handoff.ts';
 import { filesChangedSince } from './past-content.ts';
-import { type Fence, parseFences } from './profile.ts';
+import { parseFences, readFences } from './profile.ts';
 import { boundsMatcher, widenings } from './scope.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import { listed } from './wording.ts';
-
-export type { Condition } from './gate-conditions.ts';
 
 export interface Gate {
   /** Whether all that is left is the user's word. */
@@ -57,9 +54,9 @@ export interface GateOptions {
 }
 
 /** A personal install's profile is in no commit, so the one on disk stands in. */
-export function readFences(root: string, commit?: string): Fence[] {
-  const committed = commit && committedFile(root, commit, PROFILE_FILE)?.toString();
-  return parseFences(committed ?? readText(join(root, PROFILE_FILE)) ?? '');
+function hasFence(root: string, commit: string | undefined): boolean {
+  const committed = commit ? committedFile(root, commit, PROFILE_FILE) : undefined;
+  return (committed ? parseFences(committed.toString()) : readFences(root)).length > 0;
 }
 
 /** Of several handoffs, one that the change does not touch asks for no review yet. */
@@ -94,7 +91,7 @@ export function judgeGate(
   const current = evidence.filter((record) => record.fingerprint === fingerprint);
   const run = current.findLast(isVerification);
   const reviews = [...new Map(current.filter(isReview).map((review) => [review.by, review])).values()];
-  const noFence = !run?.passed && readFences(project.root, commit).length === 0;
+  const noFence = !run?.passed && !hasFence(project.root, commit);
 
   const change = handoffs.length > 0 ? changeOf(project, snapshot, handoffs) : undefined;
   const strays = change ? [...straysOf(change, handoffs), ...outsideScope(run?.strays ?? [], handoffs)] : [];
@@ -102,7 +99,7 @@ export function judgeGate(
     verifyCondition(run, evidence.some(isVerification), noFence),
     reviewCondition(reviews, underReview(handoffs, change, id), evidence.some(isReview)),
     findingsCondition(reviews),
-    scopeCondition([...new Set(strays.map(({ path }) => path))], handoffs.length > 0),
+    scopeCondition([...new Set(strays.map(({ path }) => path))], handoffs),
   ];
   const unmet = conditions.filter(({ met }) => !met);
   const open = unmet.length === 0;

@@ -12,7 +12,12 @@ const SHA1_LENGTH = 40;
 /** Windows caps a command line at 32,767 characters, and a path is passed twice. */
 const BATCH_CHARACTERS = process.platform === 'win32' ? 12_000 : 60_000;
 /** Keeps a scratch index to itself: no shared index under .git, no hook and no file monitor. */
-const PRIVATE_INDEX = ['core.splitIndex=false', 'core.fsmonitor=false', 'core.hooksPath=none', 'index.sparse=false'];
+export const PRIVATE_INDEX: readonly string[] = [
+  'core.splitIndex=false',
+  'core.fsmonitor=false',
+  'core.hooksPath=none',
+  'index.sparse=false',
+].flatMap((setting) => ['-c', setting]);
 
 export function entryOf(mode = '', id = ''): Entry {
   return /^0*$/.test(id) ? '' : `${mode} ${id}`;
@@ -41,7 +46,6 @@ export function hashFiles(dir: string, prefix: string, files: Map<string, Entry>
   const entries = new Map<string, Entry>();
   if (files.size === 0) return entries;
   const scratch = makeScratch();
-  const settings = PRIVATE_INDEX.flatMap((setting) => ['-c', setting]);
   try {
     for (const [index, paths] of batches(files.keys()).entries()) {
       const env = { GIT_INDEX_FILE: join(scratch, `index-${index}`) };
@@ -50,9 +54,9 @@ export function hashFiles(dir: string, prefix: string, files: Map<string, Entry>
         return entry ? ['--cacheinfo', `${entry.replace(' ', ',')},${prefix}${path}`] : [];
       });
       const update = ['update-index', '--add', '--remove', '--replace', '--info-only', ...known, '--', ...paths];
-      const { status, stderr } = runGit(dir, [...settings, ...update], { env });
+      const { status, stderr } = runGit(dir, [...PRIVATE_INDEX, ...update], { env });
       if (status !== 0) throw new Refusal(`git cannot read a changed file. Make it readable or ignore it.\n${stderr}`);
-      for (const line of nulSeparated(git(dir, [...settings, 'ls-files', '--stage', '-z'], { env }))) {
+      for (const line of nulSeparated(git(dir, [...PRIVATE_INDEX, 'ls-files', '--stage', '-z'], { env }))) {
         const [mode, id] = line.split(' ', 2);
         entries.set(line.slice(line.indexOf('\t') + 1), entryOf(mode, id));
       }

@@ -1,4 +1,5 @@
 import { Refusal } from '../../base/refusal.ts';
+import { shellEdits } from '../hooks/edited-files.ts';
 import type { Handler } from '../hooks/event.ts';
 
 export const contractHandlers: Handler[] = [
@@ -30,7 +31,9 @@ export const contractHandlers: Handler[] = [
     name: 'scope',
     enabled: ({ config }) => config.hooks.scope,
     async run({ tool, failed, client }) {
-      return tool.kind === 'edit' && !failed ? (await import('./edit-check.ts')).afterEdit(tool, client) : undefined;
+      if (tool.kind === 'edit') return failed ? undefined : (await import('./edit-check.ts')).afterEdit(tool, client);
+      const paths = tool.kind === 'shell' ? shellEdits(tool) : [];
+      return paths.length > 0 ? (await import('./edit-check.ts')).afterShellEdits(paths, client) : undefined;
     },
   },
 ];

@@ -1,20 +1,22 @@
-import { HARNESS, LOG_FILE } from '../../base/layout.ts';
-import { EXIT_DONE, EXIT_FAILED, Refusal } from '../../base/refusal.ts';
+import { LOG_FILE } from '../../base/layout.ts';
+import { EXIT_DONE, Refusal } from '../../base/refusal.ts';
 import { report } from '../command.ts';
 import { maskSecrets } from '../guard/mask.ts';
 import type { Project } from '../project.ts';
 import { changedContent, changeOf } from './change.ts';
-import { judgeGate } from './gate.ts';
+import { type Gate, judgeGate } from './gate.ts';
 import { markGateStale } from './gate-state.ts';
 import { describeGate } from './gate-text.ts';
 import type { Handoff } from './handoff.ts';
-import { editEntry, timestamp, withLogLock, writeLog } from './handoff-edits.ts';
+import { editEntry, withLogLock, writeLog } from './handoff-edits.ts';
 import { closedFile, entrySpans, readLog } from './log.ts';
 import { removeEntry, setField, setOrigin } from './log-edits.ts';
+import { code } from './markdown.ts';
 import { parseOptions } from './options.ts';
 import { ownHandoffs, requireHandoff } from './ownership.ts';
 import { boundsMatcher } from './scope.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
+import { timestamp } from './wording.ts';
 
 /** The entry's own file is written first, so that a crash leaves two copies and never none. */
 function fileAway(root: string, id: string, label: string, value: string): void {
@@ -37,27 +39,29 @@ function excuseInOthers(project: Project, finished: Handoff, snapshot: Snapshot)
   }
 }
 
+/** The entry names the content that it closed on and goes on governing it, so closing never opens a shut gate. */
+function finish(project: Project, handoff: Handoff): Gate {
+  const snapshot = takeSnapshot(project);
+  const gate = judgeGate(project, { snapshot, id: handoff.id });
+  const content = gate.hasChange ? `, content ${code(snapshot.fingerprint)}` : '';
+  fileAway(project.root, handoff.id, 'Closed', timestamp() + content);
+  excuseInOthers(project, handoff, snapshot);
+  return gate;
+}
+
+function abandon(project: Project, { id }: Handoff, reason: string): undefined {
+  if (!reason.trim()) throw new Refusal('--abandon needs the reason, for whoever finds this work later.');
+  fileAway(project.root, id, 'Abandoned', `${timestamp()} ${maskSecrets(project, reason)}`);
+  markGateStale(project.root);
+}
+
 export function closeCommand(project: Project, args: string[]): number {
-  const { root } = project;
-  const { id: wanted, json, abandon } = parseOptions(args, { abandon: { type: 'string' } });
-  const handoff = requireHandoff(root, wanted);
-  const { id } = handoff;
-  if (abandon === undefined) {
-    const snapshot = takeSnapshot(project);
-    const gate = judgeGate(project, { snapshot, id });
-    if (!gate.open) {
-      const advice = `The handoff stays open. To drop it unfinished: ${HARNESS} handoff close --abandon "<why>"`;
-      report(json, { id, closed: false, gate }, `${describeGate(gate)}\n${advice}`);
-      return EXIT_FAILED;
-    }
-    fileAway(root, id, 'Closed', timestamp());
-    excuseInOthers(project, handoff, snapshot);
-  } else {
-    if (!abandon.trim()) throw new Refusal('--abandon needs the reason, for whoever finds this work later.');
-    fileAway(root, id, 'Abandoned', `${timestamp()} ${maskSecrets(project, abandon)}`);
-    markGateStale(root);
-  }
-  const file = closedFile(id);
-  report(json, { id, closed: true, file }, `${abandon ? 'Abandoned' : 'Closed'} ${id}. Its entry is now ${file}.`);
+  const { id: wanted, json, abandon: reason } = parseOptions(args, { abandon: { type: 'string' } });
+  const handoff = requireHandoff(project.root, wanted);
+  const gate = reason === undefined ? finish(project, handoff) : abandon(project, handoff, reason);
+  const file = closedFile(handoff.id);
+  const done = `${gate ? 'Closed' : 'Abandoned'} ${handoff.id}. Its entry is now ${file}.`;
+  const warning = gate?.hasChange && !gate.open ? `\nThe work is not ready to ship. ${describeGate(gate)}` : '';
+  report(json, { id: handoff.id, file, gate }, done + warning);
   return EXIT_DONE;
 }

@@ -2,12 +2,12 @@ import { HARNESS } from '../../base/layout.ts';
 import { EXIT_DONE, Refusal } from '../../base/refusal.ts';
 import { type Command, parseFlags, report } from '../command.ts';
 import type { Project } from '../project.ts';
-import { callingAgent } from './agents.ts';
+import { callingAgent, namedAgent } from './agents.ts';
 import { parseEvidence } from './evidence-text.ts';
 import { handoffData } from './handoff.ts';
 import { closeCommand } from './handoff-close.ts';
 import { addNote, editEntry, withImplementer } from './handoff-edits.ts';
-import { newCommand, recipient } from './handoff-new.ts';
+import { newCommand } from './handoff-new.ts';
 import { resolveCommand } from './handoff-resolve.ts';
 import { handoffText, openHandoffs } from './log.ts';
 import { setField } from './log-edits.ts';
@@ -45,7 +45,7 @@ function showCommand({ root }: Project, args: string[]): number {
 function takeCommand({ root }: Project, args: string[]): number {
   const { id: wanted, json, to: named } = parseOptions(args, { to: { type: 'string' } });
   const { id, to: before } = requireHandoff(root, wanted);
-  const to = named === undefined ? (callingAgent() ?? before) : recipient(named);
+  const to = named === undefined ? (callingAgent() ?? before) : namedAgent('--to', named);
   const user = gitUser(root);
   if (!user) throw new Refusal('git does not know who you are. Run: git config user.email <your address>');
   editEntry(root, id, (handoff) => {

@@ -11,6 +11,7 @@ import { type Handoff, NOTES_HEADING, OTHERS_EDITS_LABEL, parseEntry } from './h
 import { closedFile, entrySpans, readLog } from './log.ts';
 import { appendItem, replaceEntry, setField } from './log-edits.ts';
 import { bullet, code } from './markdown.ts';
+import { timestamp } from './wording.ts';
 
 /** One lock covers the log, the closed entries and the local evidence. */
 export function withLogLock<Result>(root: string, work: () => Result): Result {
@@ -36,11 +37,6 @@ export function editEntry(root: string, id: string, edit: (current: Handoff) => 
     }
     throw new Refusal(`The handoff ${id} is no longer in ${LOG_FILE}. Restore it from git, or open a new one.`);
   });
-}
-
-/** The present time, to the second. */
-export function timestamp(): string {
-  return new Date().toISOString().replace(/\.\d+/, '');
 }
 
 export function addNote(project: Project, id: string, text: string, by: string = callingAgent() ?? USER): void {

@@ -7,17 +7,18 @@ import { report } from '../command.ts';
 import { masker } from '../guard/mask.ts';
 import { type Project, projectPath } from '../project.ts';
 import { confirmedSpec } from '../team/specs.ts';
-import { agentName, callingAgent, namedAgent, USER } from './agents.ts';
+import { callingAgent, namedAgent, USER } from './agents.ts';
 import { changedContent } from './change.ts';
 import { markGateStale } from './gate-state.ts';
 import { ENTRY_FORMAT, renderEntry, type Terms } from './handoff.ts';
-import { timestamp, withLogLock, writeLog } from './handoff-edits.ts';
+import { withLogLock, writeLog } from './handoff-edits.ts';
 import { entrySpans, readLog } from './log.ts';
 import { insertEntry } from './log-edits.ts';
 import { parseOptions } from './options.ts';
 import { gitUser } from './ownership.ts';
 import { boundsMatcher } from './scope.ts';
 import { workingTreeOf } from './snapshot.ts';
+import { timestamp } from './wording.ts';
 
 const MAX_OPEN_HANDOFFS = 200;
 const SLUG_LENGTH = 32;
@@ -50,10 +51,10 @@ function newId(title: string, opened: string): string {
   return [opened.slice(0, 10).replaceAll('-', ''), slug, random].filter(Boolean).join('-');
 }
 
-export function recipient(typed: string): string {
-  const name = agentName(typed);
-  if (isClientId(name) || name === USER) return name;
-  throw new Refusal(`--to "${typed}" would bind nobody. Use one of: ${CLIENT_IDS.join(', ')}, ${USER}.`);
+/** Any name may take a handoff, but a mistyped client's would leave its scope unguarded without a word. */
+function unboundNotice(to: string): string {
+  if (isClientId(to) || to === USER) return '';
+  return `\n"${to}" is none of ${CLIENT_IDS.join(', ')}, so no hook holds it to the scope. The gate still checks the diff.`;
 }
 
 /** A comma outside braces separates globs, because people list them that way and next to no path holds one. */
@@ -80,7 +81,7 @@ export function newCommand(project: Project, args: string[]): number {
   if (missing.length > 0) throw new Refusal(`A handoff needs ${missing.map(([, usage]) => usage).join('; ')}.`);
 
   const from = values.from === undefined ? (callingAgent() ?? USER) : namedAgent('--from', values.from);
-  const to = recipient(values.to as string);
+  const to = namedAgent('--to', values.to as string);
   const spec = values.spec === undefined ? '' : confirmedSpec(project, values.spec);
   const bounds = {
     scope: globsOf(root, '--scope', values.scope),
@@ -121,6 +122,6 @@ export function newCommand(project: Project, args: string[]): number {
     writeLog(root, LOG_FILE, insertEntry(log, spans, entry));
   });
   markGateStale(root);
-  report(values.json, terms, `Opened handoff ${terms.id} for ${terms.to} in ${LOG_FILE}.`);
+  report(values.json, terms, `Opened handoff ${terms.id} for ${terms.to} in ${LOG_FILE}.${unboundNotice(to)}`);
   return EXIT_DONE;
 }

@@ -39,6 +39,7 @@ export interface Handoff extends Terms {
   implementers: string[];
   /** Files outside the scope that agents other than `to` edited, as they are free to. */
   othersEdits: string[];
+  closed: boolean;
   abandoned: boolean;
   origin?: Origin;
   /** The whole entry as it is stored. */
@@ -144,6 +145,7 @@ export function parseEntry(id: string, bytes: Buffer): Handoff {
     owners: values('owners'),
     opened: texts('opened')[0] ?? '',
     othersEdits: values(OTHERS_EDITS_LABEL.toLowerCase()),
+    closed: fields.has('closed'),
     abandoned: fields.has('abandoned'),
     origin: parseOrigin(head),
     bytes,

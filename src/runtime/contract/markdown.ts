@@ -11,7 +11,7 @@ const BULLET = /^[-*+][ \t]+/;
 const CODE_SPAN = /(?<!`)(`+)(?!`)(.*?[^`])\1(?!`)/;
 const LIST_VALUE = new RegExp(String.raw`${CODE_SPAN.source}|(?:\{[^{}]*\}|[^\s,、\x60])+`, 'g');
 
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
@@ -49,17 +49,19 @@ export function listValues(text: string): string[] {
   return [...text.matchAll(LIST_VALUE)].map(([bare, , quoted]) => quoted?.trim() ?? bare.replace(/^["']|["']$/g, ''));
 }
 
+/** A line that directly follows an item or a child continues it, as where a formatter has wrapped long lines. */
 export function itemsOf(text: string): Item[] {
-  const items: Item[] = [];
-  let open: Item | undefined;
+  const items: string[][] = [];
+  let open: string[] | undefined;
+  let isRunOn = false;
   for (const line of text.split('\n')) {
-    if (!line.trim()) continue;
-    if (/^\s/.test(line)) open?.children.push(line.trim().replace(BULLET, ''));
-    else if (!BULLET.test(line)) open = undefined;
-    else {
-      open = { text: line.replace(BULLET, '').trim(), children: [] };
+    const words = line.trim();
+    if (BULLET.test(line)) {
+      open = [words.replace(BULLET, '')];
       items.push(open);
-    }
+    } else if (/^\S/.test(line)) open = undefined;
+    else if (words) open?.push(isRunOn && !BULLET.test(words) ? `${open.pop()} ${words}` : words.replace(BULLET, ''));
+    isRunOn = words !== '';
   }
-  return items;
+  return items.map(([first = '', ...children]) => ({ text: first, children }));
 }

@@ -1,6 +1,7 @@
 import { tryGit } from '../../base/git.ts';
 import { HARNESS, LOG_FILE } from '../../base/layout.ts';
 import { Refusal } from '../../base/refusal.ts';
+import { plainEmail } from './git-files.ts';
 import type { Handoff } from './handoff.ts';
 import { openHandoffs } from './log.ts';
 
@@ -8,7 +9,7 @@ const LISTED_IDS = 20;
 
 /** The address that git would put on a commit here, or undefined where it has none. */
 export function gitUser(root: string): string | undefined {
-  return /<(.+)>/.exec(tryGit(root, ['var', 'GIT_AUTHOR_IDENT']) ?? '')?.[1]?.toLowerCase();
+  return (plainEmail(root) ?? /<(.+)>/.exec(tryGit(root, ['var', 'GIT_AUTHOR_IDENT']) ?? '')?.[1])?.toLowerCase();
 }
 
 /** The open handoffs that bind this git user's agents. */

@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { PROFILE_FILE } from '../../base/layout.ts';
 import { Refusal } from '../../base/refusal.ts';
-import { plainText } from '../../base/text-file.ts';
+import { plainText, readText } from '../../base/text-file.ts';
 
 export interface Fence {
   /** Limits the fence to changes under these paths. None means any change. */
@@ -23,6 +24,8 @@ const GLOB = /"([^"]*)"|'([^']*)'|((?:\{[^{}]*\}|[^\s,])+)/g;
 const WORD = String.raw`(?:"([^"$\x60]*)"|'([^']*)'|([^\s"'$\x60;&|<>~]*))`;
 const LEADING_CD = new RegExp(String.raw`^cd\s+${WORD}\s*&&\s*`);
 const LEADING_VARIABLE = new RegExp(String.raw`^([A-Za-z_]\w*)=${WORD}\s+(?=[^\s;&|])`);
+/** Rails's scripts start through their `#!` line, which Windows does not read. */
+const RUBY_SCRIPT = /^(?:\.\/)?bin\/(?:rails|rake|bundle|rspec|rubocop|standardrb|brakeman)(?=\s|$)/;
 
 function withoutComment(line: string): string {
   return line.replace(/"(?:\\.|[^"\\])*"|'[^']*'|\\.|((?:^|\s)#.*)/g, (text, comment) => (comment ? '' : text)).trim();
@@ -65,8 +68,13 @@ export function parseFences(markdown: string): Fence[] {
   return fences;
 }
 
+export function readFences(root: string): Fence[] {
+  return parseFences(readText(join(root, PROFILE_FILE)) ?? '');
+}
+
 /** cmd.exe takes `./gradlew` for a command `.`; given `.\gradlew`, it finds gradlew.bat through PATHEXT. */
 function forWindows(command: string): string {
+  if (RUBY_SCRIPT.test(command)) return `ruby ${command}`;
   return command.replace(/^[\w.@-]+(?:\/[\w.@-]+)+(?=\s|$)/, (path) => path.replaceAll('/', '\\'));
 }
 

@@ -28,6 +28,12 @@ export function boundsMatcher(bounds: Bounds): (file: ChangedFile) => boolean {
   return ({ path, status }) => (status === 'deleted' && mayDelete(path)) || (isInScope(path) && !isForbidden(path));
 }
 
+/** The files whose change none of these bounds allow. */
+export function outsideBounds(files: ChangedFile[], bounds: Bounds[]): ChangedFile[] {
+  const matchers = bounds.map(boundsMatcher);
+  return files.filter((file) => !matchers.some((allows) => allows(file)));
+}
+
 /** The ways in which an entry now allows more than it did when it opened. */
 export function widenings({ origin, ...now }: Handoff): string[] {
   if (!origin) return ['the record of its first scope is missing'];

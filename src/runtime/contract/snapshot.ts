@@ -26,7 +26,7 @@ export function logTarget(root: string): string {
   return (existsSync(log) && projectPath(realpathSync(root), realpathSync(log))) || LOG_FILE;
 }
 
-export function commitOf(root: string, ref: string): string {
+function commitOf(root: string, ref: string): string {
   const verify = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`];
   const { status, stdout, stderr } = runGit(root, verify, { env: { LC_ALL: 'C' } });
   if (status === 0) return stdout.toString().trim();

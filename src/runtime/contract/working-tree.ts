@@ -1,4 +1,4 @@
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { git, nulSeparated, runGit } from '../../base/git.ts';
 import { Refusal } from '../../base/refusal.ts';
@@ -57,7 +57,8 @@ export function readWorkingTree(dir: string, omit: Omissions): WorkingTree {
   if (status !== 0) throw notARepository(dir, stderr);
   const output = stdout.toString();
   const lines = nulSeparated(output).filter((line) => !line.startsWith('#'));
-  const prefix = lines.length > 0 ? git(dir, ['rev-parse', '--show-prefix']) : '';
+  const isTop = existsSync(join(dir, '.git', 'HEAD'));
+  const prefix = lines.length === 0 || isTop ? '' : git(dir, ['rev-parse', '--show-prefix']);
   const edits = new Map<string, Edit>();
   const unhashed = new Map<string, Entry>();
 

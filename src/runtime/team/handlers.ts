@@ -1,11 +1,11 @@
 import { HARNESS, HARNESS_DIR } from '../../base/layout.ts';
 import type { Config } from '../../config/schema.ts';
 import { isDelegate } from '../contract/agents.ts';
-import type { Handler, HookEvent } from '../hooks/event.ts';
+import { editedFiles } from '../hooks/edited-files.ts';
+import type { Handler } from '../hooks/event.ts';
 import type { Project } from '../project.ts';
 import { taskBriefing } from './current-task.ts';
 import { openConversation, recordEdits } from './edit-record.ts';
-import { shellEdits } from './shell-edits.ts';
 import { stopCheck } from './stop-check.ts';
 
 function switchedOn(hook: keyof Config['hooks']): (project: Project) => boolean {
@@ -15,12 +15,6 @@ function switchedOn(hook: keyof Config['hooks']): (project: Project) => boolean 
 /** A delegate has a brief of its own, and its caller answers for verify and the notes. */
 function outsideDelegates(hook: keyof Config['hooks']): (project: Project) => boolean {
   return (project) => switchedOn(hook)(project) && !isDelegate();
-}
-
-/** A command that failed may have written files first. */
-function editedFiles({ tool, failed }: HookEvent<'after-tool'>): string[] {
-  if (tool.kind === 'shell') return shellEdits(tool);
-  return tool.kind === 'edit' && !failed ? [...tool.written, ...tool.deleted] : [];
 }
 
 export const teamHandlers: Handler[] = [

@@ -7,14 +7,11 @@ import { EXIT_DONE, EXIT_FAILED, Refusal } from '../../base/refusal.ts';
 import { readText } from '../../base/text-file.ts';
 import { report } from '../command.ts';
 import { callingAgent, isDelegate } from '../contract/agents.ts';
+import { timestamp } from '../contract/wording.ts';
 import { SPEC_TEMPLATE_FILE } from './layout.ts';
 import { untouchedDocs } from './spec-docs.ts';
 import { DRAFT, type SpecStatus, withConfirmation, withStatus } from './spec-status.ts';
-import { confirmationTime, MAX_SPEC_BYTES, openSpec, specInFile, specName, specPath } from './specs.ts';
-
-function now(): string {
-  return new Date().toISOString().replace(/\.\d+/, '');
-}
+import { MAX_SPEC_BYTES, openSpec, specInFile, specName, specPath } from './specs.ts';
 
 function specFiles(root: string): string[] {
   return existsSync(join(root, SPECS_DIR)) ? readdirSync(join(root, SPECS_DIR)).sort() : [];
@@ -56,7 +53,7 @@ export function confirmSpec(root: string, typed: string, json?: boolean): number
   if (bytes.includes(0)) throw new Refusal(`${path} is not UTF-8 text. Save it as UTF-8.`);
   if (status.state === 'draft') {
     const by = tryGit(root, ['config', 'user.name'])?.replace(/\s+/g, ' ').trim() || 'the user';
-    writeAtomically(join(root, path), withConfirmation(name, bytes, by, now()));
+    writeAtomically(join(root, path), withConfirmation(name, bytes, by, timestamp()));
   }
   const confirmed = openSpec(root, name).status;
   report(
@@ -70,17 +67,16 @@ export function confirmSpec(root: string, typed: string, json?: boolean): number
 /** Moves the spec to `done/`, where it stays as a record and nothing builds from it. */
 export function finishSpec(root: string, typed: string, json?: boolean, docsUnchanged?: boolean): number {
   const spec = openSpec(root, typed);
-  const { name } = spec;
-  const confirmedAt = confirmationTime(spec);
-  const docs = docsUnchanged ? [] : untouchedDocs(root, spec, confirmedAt);
+  const { name, status } = spec;
+  const docs = docsUnchanged ? [] : untouchedDocs(root, spec);
   if (docs.length > 0) {
-    const text = `${spec.path} lists docs that have not changed since it was confirmed: ${docs.join(', ')}.\nUpdate them or, if they are already in step, add --docs-unchanged.`;
-    report(json, { name, path: spec.path, state: 'confirmed', docs }, text);
+    const text = `${spec.path} lists docs that are missing or unchanged: ${docs.join(', ')}.\nUpdate them or, if they are already in step, add --docs-unchanged.`;
+    report(json, { name, path: spec.path, state: status.state, docs }, text);
     return EXIT_FAILED;
   }
   let path = specPath(`done/${name}`);
   for (let copy = 2; existsSync(join(root, path)); copy++) path = specPath(`done/${name}-${copy}`);
-  writeAtomically(join(root, path), withStatus(spec.bytes, `done at ${now()}, ${describeStatus(spec.status)}`));
+  writeAtomically(join(root, path), withStatus(spec.bytes, `done at ${timestamp()}, ${describeStatus(status)}`));
   rmSync(join(root, spec.path));
   report(json, { name, path, state: 'done' }, `Retired the spec to ${path}.`);
   return EXIT_DONE;

@@ -3,7 +3,7 @@ import { writeAtomically } from '../../base/atomic-file.ts';
 import { HARNESS, SPECS_DIR } from '../../base/layout.ts';
 import { type Invocation, invocations } from '../../shell/invocations.ts';
 import type { Syntax } from '../../shell/syntax.ts';
-import { inlineScript } from './shell-edits.ts';
+import { inlineScript } from '../hooks/edited-files.ts';
 import { DRAFT, withStatus } from './spec-status.ts';
 import { specInFile } from './specs.ts';
 

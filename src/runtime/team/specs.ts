@@ -48,16 +48,10 @@ export function openSpec(root: string, typed: string): Spec {
   return spec;
 }
 
-/** When the spec was confirmed. A draft is refused. */
-export function confirmationTime({ name, path, status }: Spec): number {
-  if (status.state === 'confirmed') return Date.parse(status.at);
+/** The path of a spec that a person confirmed as it now stands. Any other is refused. */
+export function confirmedSpec({ root }: Project, typed: string): string {
+  const { name, path, status } = openSpec(root, typed);
+  if (status.state === 'confirmed') return path;
   const cause = status.lapsed ? 'a draft: its text is not the one that was confirmed' : 'a draft, not yet confirmed';
   throw new Refusal(`${path} is ${cause}. A person confirms it with \`${HARNESS} spec confirm ${name}\`.`);
-}
-
-/** The path of a spec that a person confirmed as it now stands. Any other is refused. */
-export function confirmedSpec({ root }: Project, name: string): string {
-  const spec = openSpec(root, name);
-  confirmationTime(spec);
-  return spec.path;
 }

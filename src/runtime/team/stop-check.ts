@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { nulSeparated, tryGit } from '../../base/git.ts';
 import { globMatcher } from '../../base/globs.ts';
-import { HARNESS, NOTES_DIR, PROFILE_FILE } from '../../base/layout.ts';
-import { readText } from '../../base/text-file.ts';
+import { HARNESS, NOTES_DIR } from '../../base/layout.ts';
+import { Refusal } from '../../base/refusal.ts';
+import { listed } from '../contract/wording.ts';
 import type { Project } from '../project.ts';
 import { taskTime } from './current-task.ts';
 import { markBlocked, openConversation, recordedEdits } from './edit-record.ts';
@@ -23,22 +24,26 @@ function isSource(path: string): boolean {
 
 /** Leaves out what git ignores, and scratch files that the conversation made and removed again. */
 function lasting(root: string, paths: string[]): string[] {
-  const listed = (args: string[], input?: string): Set<string> => new Set(nulSeparated(tryGit(root, args, { input })));
-  const ignored = listed(['check-ignore', '-z', '--stdin'], paths.join('\0'));
+  const named = (args: string[], input?: string): Set<string> => new Set(nulSeparated(tryGit(root, args, { input })));
+  const ignored = named(['check-ignore', '-z', '--stdin'], paths.join('\0'));
   const kept = paths.filter((path) => !ignored.has(path));
   const gone = new Set(kept.filter((path) => !existsSync(join(root, path))));
   if (gone.size === 0) return kept;
   // A path that is not there may also be a pattern that the shell was given.
-  const changed = [...listed(['diff', 'HEAD', '-z', '--name-only', '--relative', '--no-renames'])];
+  const changed = [...named(['diff', 'HEAD', '-z', '--name-only', '--relative', '--no-renames'])];
   return kept.filter((path) => !gone.has(path) || changed.some(globMatcher([path])));
 }
 
-/** Where verify cannot pass, for want of a fence or a repository, it is not asked for. */
+/** Where verify cannot pass, for want of a fence, a repository or a readable log, it is not asked for. */
 async function needsVerify(project: Project): Promise<boolean> {
-  const { parseFences } = await import('../contract/profile.ts');
+  const { readFences } = await import('../contract/profile.ts');
   const { verifyPassed } = await import('../contract/evidence.ts');
-  if (parseFences(readText(join(project.root, PROFILE_FILE)) ?? '').length === 0) return false;
-  return tryGit(project.root, ['rev-parse', '--git-dir']) !== undefined && !verifyPassed(project);
+  try {
+    return readFences(project.root).length > 0 && !verifyPassed(project);
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
 }
 
 /** What the agent should do before it stops; undefined where it may stop. It answers once in a conversation. */
@@ -56,10 +61,9 @@ export async function stopCheck(project: Project, session: string): Promise<stri
   if (!taskIsStale && !verifyIsStale) return undefined;
   markBlocked(root, session);
 
-  const more = sources.length > MAX_NAMED ? ` and ${sources.length - MAX_NAMED} more` : '';
   const editedDocs = edits.some((path) => path !== TASK_FILE && isDoc(path));
   return [
-    `agent-harness: you edited ${sources.slice(0, MAX_NAMED).join(', ')}${more}. Before you stop:`,
+    `agent-harness: you edited ${listed(sources, MAX_NAMED)}. Before you stop:`,
     `- ${editedDocs ? 'Check that the docs cover the whole change' : 'No docs changed. If behaviour or structure did, update them'}, ${NOTES_DIR}/architecture.md included.`,
     verifyIsStale && `- Verify has not passed on this content. Run \`${HARNESS} verify\` after your last edit.`,
     taskIsStale && `- The current task was not updated. Write the state and the next step in ${TASK_FILE}.`,

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Invocation, invocations } from '../../shell/invocations.ts';
-import type { ToolCall } from '../hooks/event.ts';
+import type { HookEvent, ToolCall } from './event.ts';
 
 type ShellCall = Extract<ToolCall, { kind: 'shell' }>;
 
@@ -76,4 +76,10 @@ export function shellEdits({ command, syntax, cwd }: ShellCall): string[] {
       ...located(namedByScript(call)).filter(changedLately),
     ];
   });
+}
+
+/** A command that failed may have written files first. */
+export function editedFiles({ tool, failed }: HookEvent<'after-tool'>): string[] {
+  if (tool.kind === 'shell') return shellEdits(tool);
+  return tool.kind === 'edit' && !failed ? [...tool.written, ...tool.deleted] : [];
 }
