@@ -236,7 +236,7 @@ describe('scope', () => {
     expect(scopeDetail(dir)).toBe('changed outside it: stray.js');
   });
 
-  test('leaves out the local default branch once it is merged in', () => {
+  test('leaves out the local default branch during and after its merge', () => {
     const dir = project();
     git(dir, 'switch', '-qc', 'feature');
     open(dir);
@@ -246,7 +246,9 @@ describe('scope', () => {
     write(dir, { 'theirs.js': 'x\n' });
     commit(dir);
     git(dir, 'switch', '-q', 'feature');
-    git(dir, 'merge', '--no-edit', 'main');
+    git(dir, 'merge', '--no-commit', 'main');
+    expect(scopeDetail(dir)).toBe('changed outside it: stray.js');
+    commit(dir);
     expect(scopeDetail(dir)).toBe('changed outside it: stray.js');
   });
 });
@@ -267,6 +269,21 @@ describe('in CI, on a fresh clone', () => {
     write(copy, { 'src/cart.js': 'late\n' });
     commit(copy);
     expect(gate(copy, '--ref', 'HEAD').code).toBe(1);
+  });
+
+  test('commits from before the handoff do not break its scope after a rebase', () => {
+    const dir = project();
+    const origin = addOrigin(dir);
+    git(dir, 'switch', '-qc', 'feature');
+    write(dir, { 'before.js': 'x\n' });
+    commit(dir);
+    open(dir);
+    git(dir, 'commit', '-qa', '--amend', '-m', 'reworded');
+    write(dir, { 'src/cart.js': 'totals\n' });
+    verifyAndApprove(dir);
+    commit(dir);
+    git(dir, 'push', '-q', 'origin', 'feature');
+    expect(gate(clone(origin), '--ref', 'origin/feature').code).toBe(0);
   });
 
   test('a broken scope and a self-approval still show without the history', () => {
@@ -327,6 +344,17 @@ describe('other layouts', () => {
     expect(gate(dir, '--ref', 'HEAD').code).toBe(0);
     write(dir, { 'docs/guide.md': 'more\n' });
     commit(dir);
+    expect(scopeDetail(dir)).toBe('changed outside it: docs/guide.md');
+  });
+
+  test("amending a repository's only commit hides nothing from the scope", () => {
+    const dir = project();
+    rmSync(join(dir, '.git'), { recursive: true });
+    git(dir, 'init', '-q');
+    commit(dir);
+    open(dir);
+    write(dir, { 'docs/guide.md': 'more\n' });
+    git(dir, 'commit', '-qa', '--amend', '--no-edit');
     expect(scopeDetail(dir)).toBe('changed outside it: docs/guide.md');
   });
 });

@@ -1,11 +1,11 @@
 import { git, nulSeparated, tryGit } from '../../base/git.ts';
 import type { Project } from '../project.ts';
 import { findTrunk, type Trunk } from './branches.ts';
-import type { Entry } from './git-tree.ts';
-import type { Handoff, Origin } from './handoff.ts';
+import { mayBeMerging } from './git-files.ts';
+import { type Handoff, oldestOf } from './handoff.ts';
 import { ownHandoffs } from './ownership.ts';
 import { pulledCommits } from './pulled-commits.ts';
-import { type ChangedFile, outsideBounds } from './scope.ts';
+import type { ChangedFile } from './scope.ts';
 import { changedFile, editsBetween, emptyTree, type Snapshot, takeSnapshot } from './snapshot.ts';
 import type { Edit } from './working-tree.ts';
 
@@ -26,14 +26,8 @@ interface Base {
   ownFiles?: Set<string>;
 }
 
-const CONTENT_ID_LENGTH = 16;
-
 function mergeBase(root: string, one: string | undefined, other: string | undefined): string | undefined {
   return one && other && tryGit(root, ['merge-base', one, other]);
-}
-
-function oldestOf(handoffs: Handoff[]): Handoff | undefined {
-  return handoffs.reduce<Handoff | undefined>((a, b) => (a && a.opened < b.opened ? a : b), undefined);
 }
 
 /** The files that the commits in this range touch, less the commits that came in by a pull. */
@@ -67,11 +61,25 @@ function findBase(project: Project, tip: string | undefined, handoff: Handoff | 
   if (!tip || tip === opening) return { commit: tip, isKnown: true };
   const trunk = findTrunk(project);
   // A shallow clone lacks the opening commit, and so does any clone once that commit has been rebased away.
-  if (handoff && opening !== undefined && (opening === '' || mergeBase(root, opening, tip))) {
+  if (handoff && opening !== undefined && (opening === '' || tryGit(root, ['cat-file', '-t', opening]))) {
     return baseSince(root, tip, opening, trunk, handoff.owners);
   }
   const shipped = mergeBase(root, tip, trunk.upstream);
   return { commit: shipped ?? mergeBase(root, tip, trunk.local) ?? tip, isKnown: shipped !== undefined && !handoff };
+}
+
+/** The uncommitted edits that a merge of others' commits has made, while it waits for its own commit. */
+function mergingIn(project: Project, { commit: tip, edits }: Snapshot, owners: string[]): Set<string> {
+  const { root } = project;
+  const theirs = edits.size > 0 && mayBeMerging(root) && tryGit(root, ['rev-parse', '-q', '--verify', 'MERGE_HEAD']);
+  if (!theirs || !tip) return new Set();
+  const { local, upstream } = findTrunk(project);
+  const ownFiles = ownFilesIn(root, [theirs, '--not', tip, ...[local, upstream].flatMap((ref) => ref ?? [])], owners);
+  const isTheirs = ([path, { to }]: [string, Edit]): boolean => !ownFiles.has(path) && edits.get(path)?.to === to;
+  const fork = { commit: mergeBase(root, tip, theirs), edits: new Map() };
+  return new Set(
+    [...editsBetween(root, fork, { commit: theirs, edits: new Map() })].filter(isTheirs).map(([path]) => path),
+  );
 }
 
 /** What has changed since the oldest of these handoffs opened or, with none, since the default branch's upstream. */
@@ -80,38 +88,17 @@ export function changeOf(
   snapshot: Snapshot = takeSnapshot(project),
   handoffs: Handoff[] = ownHandoffs(project.root),
 ): Change {
-  const { commit, isKnown, ownFiles } = findBase(project, snapshot.commit, oldestOf(handoffs));
+  const oldest = oldestOf(handoffs);
+  const { commit, isKnown, ownFiles } = findBase(project, snapshot.commit, oldest);
+  const merged = mergingIn(project, snapshot, oldest?.owners ?? []);
   const net = [...editsBetween(project.root, { commit, edits: new Map() }, snapshot)];
-  const own = net.filter(([path]) => !ownFiles || ownFiles.has(path) || snapshot.edits.has(path));
+  const own = net.filter(
+    ([path]) => !merged.has(path) && (!ownFiles || ownFiles.has(path) || snapshot.edits.has(path)),
+  );
   return {
     base: commit ?? emptyTree(project.root),
     baseKnown: isKnown,
     files: own.map(changedFile),
     edits: new Map(own),
   };
-}
-
-/** A short id of a file's content, or an empty string for a deleted file. */
-function contentId(entry: Entry): string {
-  return entry.slice(entry.indexOf(' ') + 1).slice(0, CONTENT_ID_LENGTH);
-}
-
-/** The present content of the chosen files, in the form that an entry's origin keeps. */
-export function changedContent(edits: Map<string, Edit>, isChosen: (file: ChangedFile) => boolean): Origin['changed'] {
-  const chosen = [...edits].filter((edit) => isChosen(changedFile(edit)));
-  return Object.fromEntries(chosen.map(([path, { to }]) => [path, contentId(to)]));
-}
-
-/** The files that no handoff allows, and that were not an unbound agent's edits. */
-export function outsideScope(files: ChangedFile[], handoffs: Handoff[]): ChangedFile[] {
-  const othersEdits = new Set(handoffs.flatMap((handoff) => handoff.othersEdits));
-  return outsideBounds(files, handoffs).filter(({ path }) => !othersEdits.has(path));
-}
-
-/** The change's files that break the scope. One that was changed before the handoff counts only if changed again. */
-export function straysOf({ files, edits }: Change, handoffs: Handoff[]): ChangedFile[] {
-  const oldest = oldestOf(handoffs);
-  if (!oldest) return [];
-  const earlier = new Map(Object.entries(oldest.origin?.changed ?? {}));
-  return outsideScope(files, handoffs).filter(({ path }) => earlier.get(path) !== contentId(edits.get(path)?.to ?? ''));
 }

@@ -1,7 +1,7 @@
 import { globMatcher } from '../../base/globs.ts';
 import { PROFILE_FILE } from '../../base/layout.ts';
 import type { Project } from '../project.ts';
-import { type Change, changeOf, outsideScope, straysOf } from './change.ts';
+import { type Change, changeOf } from './change.ts';
 import { committedFile, isReview, isVerification, openDossier } from './evidence.ts';
 import type { Review } from './evidence-text.ts';
 import {
@@ -17,6 +17,7 @@ import { filesChangedSince } from './past-content.ts';
 import { parseFences, readFences } from './profile.ts';
 import { boundsMatcher, widenings } from './scope.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
+import { outsideScope, straysOf } from './strays.ts';
 import { listed } from './wording.ts';
 
 export interface Gate {
@@ -94,7 +95,9 @@ export function judgeGate(
   const noFence = !run?.passed && !hasFence(project.root, commit);
 
   const change = handoffs.length > 0 ? changeOf(project, snapshot, handoffs) : undefined;
-  const strays = change ? [...straysOf(change, handoffs), ...outsideScope(run?.strays ?? [], handoffs)] : [];
+  // A guessed base may take in commits from before the handoff, so the record of verify is then the better witness.
+  const seen = change && (change.baseKnown || !run) ? straysOf(change, handoffs) : [];
+  const strays = [...seen, ...outsideScope(run?.strays ?? [], handoffs)];
   const conditions = [
     verifyCondition(run, evidence.some(isVerification), noFence),
     reviewCondition(reviews, underReview(handoffs, change, id), evidence.some(isReview)),

@@ -29,6 +29,11 @@ export function plainHead(root: string, env: NodeJS.ProcessEnv = process.env): s
   return commit && `${branch} ${commit}`;
 }
 
+/** Whether a merge may be waiting for its commit. */
+export function mayBeMerging(root: string, env: NodeJS.ProcessEnv = process.env): boolean {
+  return gitFile(root, 'HEAD', env) === undefined || gitFile(root, 'MERGE_HEAD', env) !== undefined;
+}
+
 /** `user.email`, where the user's or the repository's config states it directly. */
 export function plainEmail(root: string, env: NodeJS.ProcessEnv = process.env): string | undefined {
   const local = gitFile(root, 'config', env);

@@ -3,7 +3,7 @@ import { EXIT_DONE, Refusal } from '../../base/refusal.ts';
 import { report } from '../command.ts';
 import { maskSecrets } from '../guard/mask.ts';
 import type { Project } from '../project.ts';
-import { changedContent, changeOf } from './change.ts';
+import { changeOf } from './change.ts';
 import { type Gate, judgeGate } from './gate.ts';
 import { markGateStale } from './gate-state.ts';
 import { describeGate } from './gate-text.ts';
@@ -16,6 +16,7 @@ import { parseOptions } from './options.ts';
 import { ownHandoffs, requireHandoff } from './ownership.ts';
 import { boundsMatcher } from './scope.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
+import { changedContent } from './strays.ts';
 import { timestamp } from './wording.ts';
 
 /** The entry's own file is written first, so that a crash leaves two copies and never none. */

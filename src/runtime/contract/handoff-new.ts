@@ -8,7 +8,6 @@ import { masker } from '../guard/mask.ts';
 import { type Project, projectPath } from '../project.ts';
 import { confirmedSpec } from '../team/specs.ts';
 import { callingAgent, namedAgent, USER } from './agents.ts';
-import { changedContent } from './change.ts';
 import { markGateStale } from './gate-state.ts';
 import { ENTRY_FORMAT, renderEntry, type Terms } from './handoff.ts';
 import { withLogLock, writeLog } from './handoff-edits.ts';
@@ -18,6 +17,7 @@ import { parseOptions } from './options.ts';
 import { gitUser } from './ownership.ts';
 import { boundsMatcher } from './scope.ts';
 import { workingTreeOf } from './snapshot.ts';
+import { changedContent } from './strays.ts';
 import { timestamp } from './wording.ts';
 
 const MAX_OPEN_HANDOFFS = 200;

@@ -111,6 +111,10 @@ function textBefore(bytes: Buffer, ...headings: string[]): string {
   return bytes.toString('utf8', 0, Math.min(bytes.length, ...ends));
 }
 
+export function oldestOf(handoffs: Handoff[]): Handoff | undefined {
+  return handoffs.reduce<Handoff | undefined>((a, b) => (a && a.opened < b.opened ? a : b), undefined);
+}
+
 /** A handoff for `--json`. */
 export function handoffData({ bytes: _bytes, origin: _origin, ...data }: Handoff): Omit<Handoff, 'bytes' | 'origin'> {
   return data;

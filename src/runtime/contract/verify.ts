@@ -4,7 +4,7 @@ import { CONFIG_FILE, HARNESS, PROFILE_FILE } from '../../base/layout.ts';
 import { findSecretFiles } from '../guard/secret-index.ts';
 import { type Project, projectPath } from '../project.ts';
 import { callingAgent, USER } from './agents.ts';
-import { type Change, changeOf, straysOf } from './change.ts';
+import { type Change, changeOf } from './change.ts';
 import { INTERRUPTED, PASSED, runChecks, TIMED_OUT } from './checks.ts';
 import { openDossier, storeEvidence } from './evidence.ts';
 import type { Check } from './evidence-text.ts';
@@ -12,6 +12,7 @@ import { type Gate, judgeGate } from './gate.ts';
 import { rememberSnapshot } from './past-content.ts';
 import { type Fence, readFences } from './profile.ts';
 import { differingFiles, takeSnapshot } from './snapshot.ts';
+import { straysOf } from './strays.ts';
 import { listed } from './wording.ts';
 import { isReadable } from './working-tree.ts';
 
