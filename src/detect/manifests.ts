@@ -2,9 +2,8 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import type { ParseError } from 'jsonc-parser';
 import { messageOf } from '../base/refusal.ts';
+import { isObject } from '../formats/json-value.ts';
 import type { Tree } from './tree.ts';
-
-export type Table = Record<string, unknown>;
 
 function parsed<T>(tree: Tree, path: string, format: string, parse: (text: string) => T): T | undefined {
   return tree.once(`${format} ${path}`, () => {
@@ -25,7 +24,7 @@ function parsed<T>(tree: Tree, path: string, format: string, parse: (text: strin
 export function readJsonFile(tree: Tree, path: string): unknown {
   return parsed(tree, path, 'JSON', (text) => {
     const value: unknown = JSON.parse(text);
-    if (value !== table(value)) throw new Error('it holds no object');
+    if (!isObject(value)) throw new Error('it holds no object');
     return value;
   });
 }
@@ -66,8 +65,8 @@ export function field(value: unknown, ...keys: string[]): unknown {
   return keys.reduce((inner, key) => (Object.hasOwn(table(inner), key) ? table(inner)[key] : undefined), value);
 }
 
-export function table(value: unknown): Table {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Table) : {};
+export function table(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
 }
 
 export function keysAt(value: unknown, ...keys: string[]): string[] {

@@ -5,7 +5,7 @@ export const chromeExtension: Preset = {
   label: 'Chrome extension',
   ecosystem: 'node',
   signals: [
-    { dependencies: ['wxt', 'plasmo', '@crxjs/vite-plugin', 'vite-plugin-web-extension'], dev: true },
+    { dependencies: ['wxt', 'plasmo', '@crxjs/vite-plugin', 'vite-plugin-web-extension', 'web-ext'], dev: true },
     // A web app's manifest has no manifest_version, and an MCP bundle's is a string.
     {
       file: /(?<=^|\/)(?:manifests?\/[^/]+|(?:[\w-]+[.-])?manifest[^/]*)\.(?:json5?|[cm]?[jt]s|ya?ml)$/,

@@ -4,6 +4,11 @@ import { commandsOf, detected, stacksOf } from './outcome.js';
 
 const library = (name, rest) => ({ 'package.json': { name, exports: './index.js', ...rest } });
 
+const namedForFastapi = {
+  'pyproject.toml': '[project]\nname="fastapi-x"\ndependencies=["fastapi"]',
+  'src/fastapi_x/__init__.py': '',
+};
+
 test('an empty folder has no stack, package manager or command', () => {
   expect(detected({})).toEqual({ name: 'project', packageManager: null, stacks: [], verify: [], problems: [] });
 });
@@ -30,6 +35,29 @@ describe('a library is not the framework that it serves', () => {
         'manage.py': 'import django',
       },
       'python',
+    ],
+    [
+      'Django package under another name',
+      { 'pyproject.toml': '[project]\nname="schemas"\ndependencies=["Django"]\nclassifiers=["Framework :: Django"]' },
+      'python',
+    ],
+    ['Python extension with no classifiers', namedForFastapi, 'python'],
+    ['but one with a main module is an app', { ...namedForFastapi, 'src/fastapi_x/main.py': '' }, 'fastapi'],
+    [
+      'and so is a starter with classifiers',
+      {
+        'pyproject.toml': '[project]\nname="fastapi-x"\ndependencies=["fastapi"]\nclassifiers=["Framework :: FastAPI"]',
+        'app/main.py': '',
+      },
+      'fastapi',
+    ],
+    [
+      'and one with a package named for another dependency',
+      {
+        'pyproject.toml': '[project]\nname="fastapi-x"\ndependencies=["fastapi","celery"]',
+        'celery_jobs/__init__.py': '',
+      },
+      'fastapi',
     ],
     [
       'Python test dependency',
@@ -82,6 +110,7 @@ describe("what is not the project's stack", () => {
 
 test.each([
   ['WXT', { 'package.json': { devDependencies: { wxt: '1' } } }, 'chrome-extension'],
+  ['web-ext', { 'package.json': { devDependencies: { 'web-ext': '1' } } }, 'chrome-extension'],
   ['a manifest in src', { ...STACKS.node, 'src/manifest.ts': '({ manifest_version: 3 })' }, 'chrome-extension'],
   ['a manifest alone', { 'manifest.json': { manifest_version: 3 } }, 'chrome-extension'],
   ['articles alone', { 'articles/a.md': '---\ntype: "tech"\npublished: false\n---\n' }, 'zenn'],

@@ -19,6 +19,7 @@ export interface PythonProject {
 
 export const REQUIREMENTS = /^(?:[\w-]+[-_.])?requirements(?:[-_.][\w-]+)?\.(?:txt|in)$/i;
 const FOR_DEVELOPMENT = /dev|test|lint|doc|local|\bci\b/i;
+const APP_MODULE = /^(?:_*main_*|app|application|api|web|server|[aw]sgi|settings)(?:\.py)?$/;
 const RUNNERS = [
   ['uv', 'uv.lock'],
   ['poetry', 'poetry.lock'],
@@ -90,6 +91,20 @@ function developmentPackages(pyproject: unknown): [string, string][] {
   return all.sort(([, a], [, b]) => Number(a === '') - Number(b === ''));
 }
 
+/** A package such as `fastapi_cache`: named for a dependency, and with no module that would start an app. */
+function isPlugin(tree: Tree, dir: string, name: string, dependencies: Map<string, string>): boolean {
+  const [prefix = ''] = name.toLowerCase().split(/[-_]/);
+  const modules = [dir, pathIn(dir, 'src')].flatMap((parent) =>
+    tree
+      .list(parent)
+      .folders.filter((folder) => folder.startsWith(`${prefix}_`))
+      .flatMap((folder) => Object.values(tree.list(pathIn(parent, folder))).flat()),
+  );
+  return (
+    dependencies.has(prefix) && modules.includes('__init__.py') && !modules.some((entry) => APP_MODULE.test(entry))
+  );
+}
+
 export function readPythonProject(tree: Tree, dir: string): PythonProject {
   const at = (name: string): string => pathIn(dir, name);
   const pyproject = readToml(tree, at('pyproject.toml'));
@@ -128,12 +143,13 @@ export function readPythonProject(tree: Tree, dir: string): PythonProject {
     ? field(pyproject, 'project')
     : field(pyproject, 'tool', 'poetry');
   const setupText = setup.map((file) => tree.text(file) ?? '').join('\n');
+  const name = stringAt(metadata, 'name') ?? /^\s*name\s*=\s*["']?([\w.-]+)/m.exec(setupText)?.[1];
   const classifiers = [...stringsAt(metadata, 'classifiers'), setupText].join('\n');
   return {
     dir,
     manifest:
       [at('pyproject.toml'), at('Pipfile'), ...setup, ...requirements, at('manage.py')].find(tree.hasFile) ?? dir,
-    name: stringAt(metadata, 'name') ?? /^\s*name\s*=\s*["']?([\w.-]+)/m.exec(setupText)?.[1],
+    name,
     pyproject,
     dependencies,
     declared: new Map([
@@ -142,8 +158,9 @@ export function readPythonProject(tree: Tree, dir: string): PythonProject {
       ...[...dependencies.keys()].map((name): [string, string] => [name, '']),
     ]),
     published:
-      /Programming Language ::|Framework ::|Intended Audience ::/.test(classifiers) &&
-      !classifiers.includes('Private ::'),
+      !classifiers.includes('Private ::') &&
+      (/Programming Language ::|Framework ::|Intended Audience ::/.test(classifiers) ||
+        isPlugin(tree, dir, name ?? '', dependencies)),
     runner: runnerOf(tree, dir),
   };
 }

@@ -7,6 +7,7 @@ import type { Tree } from '../tree.ts';
 import { type PythonProject, REQUIREMENTS, readPythonProject } from './python-project.ts';
 
 const TEST_FILE = /^test.*\.py$|_tests?\.py$/;
+const APP_FILES = ['main.py', 'app.py', 'app/main.py', 'src/main.py'];
 const MAX_TEST_FOLDERS = 300;
 
 /** Runs a tool in the project's environment. One that is only configured, not declared, is taken from PATH. */
@@ -95,17 +96,18 @@ function toolChecks(tree: Tree, project: PythonProject, test: string | undefined
 }
 
 function asgiCommand(tree: Tree, project: PythonProject): string | undefined {
-  const file = ['main.py', 'app.py', 'app/main.py'].find((name) =>
-    /^app\b.*= *FastAPI\(/m.test(tree.text(pathIn(project.dir, name)) ?? ''),
-  );
+  const file = APP_FILES.find((name) => /^app\b.*= *FastAPI\(/m.test(tree.text(pathIn(project.dir, name)) ?? ''));
   if (!file || !project.declared.has('uvicorn')) return undefined;
   const run = toolCommand(project, `uvicorn ${file.slice(0, -3).replace('/', '.')}:app --reload`);
   return commandLine({ dir: project.dir, run });
 }
 
-/** A published package that names a framework in its own name extends it, and is no app built on it. */
-function appDependencies({ dependencies, published, name = '' }: PythonProject): Map<string, string> {
-  return new Map([...dependencies].filter(([dependency]) => !(published && name.toLowerCase().includes(dependency))));
+/** A published package extends a framework that is in its name, and Django too: a site would have a manage.py. */
+function appDependencies(tree: Tree, { dir, dependencies, published, name = '' }: PythonProject): Map<string, string> {
+  if (!published || APP_FILES.some((file) => tree.hasFile(pathIn(dir, file)))) return dependencies;
+  const isExtended = (dependency: string): boolean =>
+    dependency === 'django' || name.toLowerCase().includes(dependency);
+  return new Map([...dependencies].filter(([dependency]) => !isExtended(dependency)));
 }
 
 function describe(tree: Tree, dir: string, manage: string | undefined): Component {
@@ -121,7 +123,7 @@ function describe(tree: Tree, dir: string, manage: string | undefined): Componen
     name: project.name,
     published: project.published,
     toolingOnly: project.name === undefined && !hasCode(),
-    dependencies: appDependencies(project),
+    dependencies: appDependencies(tree, project),
     checks: [
       ...toolChecks(tree, project, test),
       ...(site

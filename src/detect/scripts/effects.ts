@@ -6,7 +6,8 @@ import type { CheckKind } from '../detection.ts';
 import { pathIn } from '../paths.ts';
 import type { Tree } from '../tree.ts';
 import { callOf } from './calls.ts';
-import { type Hazard, hazardByFile, hazardByWords, hazardOf } from './hazards.ts';
+import { hazardByFile, hazardByWords } from './hazard-signs.ts';
+import { type Hazard, hazardOf } from './hazards.ts';
 import type { Task } from './task.ts';
 import { END_TO_END, INCIDENTAL, kindsOf } from './tools.ts';
 

@@ -13,10 +13,10 @@ export type Hazard =
 
 const INSTALLS: Hazard = 'installs software or starts containers';
 export const WATCHES: Hazard = 'watches or waits for input';
-const SERVES: Hazard = 'serves or starts the app';
-const REWRITES: Hazard = 'rewrites files';
-const MIGRATES: Hazard = 'changes a database';
-const SHIPS: Hazard = 'packages, publishes or deploys';
+export const SERVES: Hazard = 'serves or starts the app';
+export const REWRITES: Hazard = 'rewrites files';
+export const MIGRATES: Hazard = 'changes a database';
+export const SHIPS: Hazard = 'packages, publishes or deploys';
 
 /** One of these arguments, unless it is switched off. */
 const flag = (names: string): RegExp => new RegExp(` (?:${names.split(' ').join('|')})(?![\\w:./-]|[= ]false)`);
@@ -148,51 +148,9 @@ const RULES: Rule[] = [
   },
 ];
 
-/** For a program that is not known: words in its name, its first operands or its script's name that give its purpose away. */
-const TELLING_WORDS: [Hazard, RegExp][] = [
-  [WATCHES, /\bwatch\b/],
-  [SERVES, /^(?:dev|serve|server|start|preview|studio|runserver)$|\bdev-?server\b|^(?:start|serve)\b/],
-  [REWRITES, /^(?:fix|format|fmt|eject|bump|upgrade|update)$|\b(?:auto)?fix$|^(?:bump|update)\b/],
-  [
-    MIGRATES,
-    /\b(?:migrate|seed)\b|^migrations?\b|\b(?:db|database)\W(?:reset|push|setup|init)|\b(?:reset|setup|init)\W(?:db|database)/,
-  ],
-  [SHIPS, /\b(?:deploy|publish|upload|submit)\b|^release\b/],
-];
-
 export function hazardOf(command: string, inCi: boolean): Hazard | undefined {
   return RULES.find(
     ({ when, and, unless, onceInCi }) =>
       when.test(command) && (and?.test(command) ?? true) && !unless?.test(command) && !(onceInCi && inCi),
   )?.hazard;
-}
-
-export function hazardByWords(words: string[]): Hazard | undefined {
-  const names = words
-    .filter((word) => word[0] !== '-' && !/[.-](?:test|spec)\./.test(word))
-    .slice(0, 7)
-    .map((word) =>
-      word
-        .replace(/^.*[\\/]|\.\w+$/gs, '')
-        .replaceAll('_', '-')
-        .toLowerCase(),
-    );
-  return TELLING_WORDS.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0];
-}
-
-const MIGRATION_CODE =
-  /prisma (?:migrate (?:deploy|dev|reset)|db push)|drizzle-kit (?:push|migrate)|drizzle-orm\/[\w-]+\/migrator|\.migrate\.latest\(|\.runMigrations\(/;
-
-/** What the config or program file that a command loads gives away. `read` takes a path from the command's folder. */
-export function hazardByFile(command: string, inCi: boolean, read: (path: string) => string): Hazard | undefined {
-  if (/^webpack(?: |$)/.test(command)) {
-    const config = / (?:--config|-c)[= ](\S+)/.exec(command)?.[1] ?? 'webpack.config.js';
-    return /^[ \t]*watch: *true/m.test(read(config)) ? WATCHES : undefined;
-  }
-  const file =
-    /^(?:node|tsx|ts-node|esno|\S+\.[cm]?[jt]s)\b/.test(command) && /\S+\.[cm]?[jt]s(?= |$)/.exec(command)?.[0];
-  if (!file) return undefined;
-  // The test script of an ejected Create React App adds the flag itself.
-  if (!inCi && file.endsWith('test.js') && /\.push\([^\n]{0,80}--watch/.test(read(file))) return WATCHES;
-  return MIGRATION_CODE.test(read(file)) ? MIGRATES : undefined;
 }
