@@ -1,6 +1,7 @@
 import { parse } from 'jsonc-parser';
 import { CONFIG_FILE } from '../base/layout.ts';
 import { claudeSettingsPath } from '../clients/claude/files.ts';
+import { MCP_FILE } from '../runtime/delegate/mcp-layout.ts';
 import type { Agent, Contribution, Pack, Setup } from './pack.ts';
 import { mcpRegistration } from './routing-mcp.ts';
 import { openagentCategories } from './routing-openagent.ts';
@@ -34,7 +35,7 @@ const AGENTS: Agent[] = [
 ];
 
 /** Only on request, since it lowers the everyday model, and never over a model in either settings file. */
-function opusplan({ config, view }: Setup): Pick<Contribution, 'files' | 'notices'> {
+function opusplan({ config, view }: Setup): Pick<Contribution, 'files' | 'tips'> {
   const models = [true, false].map((local) => parse(view.read(claudeSettingsPath({ ...config, local })) ?? '')?.model);
   if (!config.agents.includes('claude') || models.some((model) => model && model !== OPUSPLAN)) return {};
   if (config.routing.opusplan) {
@@ -42,14 +43,14 @@ function opusplan({ config, view }: Setup): Pick<Contribution, 'files' | 'notice
     return { files: [{ kind: 'entries', path: claudeSettingsPath(config), entries }] };
   }
   const offer = `To have Claude Code plan on Opus and edit on Sonnet, set routing.opusplan to true in ${CONFIG_FILE} and re-run.`;
-  return models.includes(OPUSPLAN) ? {} : { notices: [offer] };
+  return models.includes(OPUSPLAN) ? {} : { tips: [{ path: MCP_FILE, text: offer }] };
 }
 
 export const routing: Pack = {
   id: 'routing',
   summary: 'routing to other models by category, MCP server',
   contribute(setup) {
-    const { files = [], notices } = opusplan(setup);
+    const { files = [], tips } = opusplan(setup);
     return {
       files: [runtimeFile('mcp'), ...mcpRegistration(setup), ...openagentCategories(setup), ...files],
       skills: ['code-routing', 'codex-dev'],
@@ -57,7 +58,7 @@ export const routing: Pack = {
       events: ['after-tool'],
       // Superpowers ranks a project's instructions above its own skills.
       rules: ["Before you carry out a plan, Superpowers' included, route its steps with the `code-routing` skill."],
-      notices,
+      tips,
     };
   },
 };
