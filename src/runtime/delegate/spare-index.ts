@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { git } from '../../base/git.ts';
-import { batches } from '../contract/git-tree.ts';
+import { batches, PRIVATE_INDEX } from '../contract/git-tree.ts';
 import { makeScratch, removeScratch } from '../process/scratch.ts';
 
 /** A git index apart from the user's, whose staged work stays as it is. */
@@ -16,7 +16,7 @@ export interface SpareIndex {
 export function withSpareIndex<Result>(cwd: string, work: (index: SpareIndex) => Result): Result {
   const scratch = makeScratch();
   const env = { GIT_INDEX_FILE: join(scratch, 'index') };
-  const run = (args: string[]): string => git(cwd, args, { env });
+  const run = (args: string[]): string => git(cwd, [...PRIVATE_INDEX, ...args], { env });
   function update(paths: string[]): void {
     for (const batch of batches(paths)) run(['update-index', '--add', '--remove', '--replace', '--', ...batch]);
   }
