@@ -359,6 +359,27 @@ describe('other layouts', () => {
   });
 });
 
+test('a default branch with an unusual name is known by being the only one', () => {
+  const dir = project({ [PROFILE]: fence('echo code', 'src/**') + fence('echo docs', 'docs/**') });
+  addOrigin(dir);
+  git(dir, 'branch', '-m', 'production');
+  git(dir, 'push', '-qu', 'origin', 'production');
+  git(dir, 'update-ref', '-d', 'refs/remotes/origin/main');
+  write(dir, { 'src/cart.js': 'totals\n' });
+  expect(must(dir, ['verify']).stdout).toContain('[1/1] echo code');
+});
+
+test('status does not take the evidence of the last handoff for the work of the next', () => {
+  const dir = project();
+  open(dir);
+  write(dir, { 'src/cart.js': 'totals\n' });
+  verifyAndApprove(dir);
+  must(dir, ['handoff', 'close']);
+  commit(dir);
+  open(dir, { to: 'gemini' });
+  expect(must(dir, ['status']).stdout).toContain('Next step: gemini starts the work');
+});
+
 test('status shows the handoffs, the evidence and the next step on one screen', () => {
   const dir = project();
   const id = open(dir, { flags: ['--next', 'Read the cart'] });

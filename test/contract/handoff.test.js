@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { commit, ENV, git, harness, read, tree, write } from '../support/project.js';
-import { as, editLog, gate, LOG, must, open, project, shown, verifyAndApprove } from './fixture.js';
+import { as, editLog, gate, LOG, must, open, project, review, shown, verifyAndApprove } from './fixture.js';
 
 const abandon = (dir, ...args) => must(dir, ['handoff', 'close', '--abandon', 'not needed', ...args]);
 
@@ -47,7 +47,7 @@ describe('handoff new', () => {
       [['--to', 'codex', '--done', 'd'], '--scope'],
       [['--to', 'codex', '--scope', 'src'], '--done'],
       [['--to', 'codex', '--scope', ' ', '--done', 'd'], '--scope'],
-      [['--to', 'codex, claude', '--scope', 'src', '--done', 'd'], '--to takes a short name'],
+      [['--to', '<agent>', '--scope', 'src', '--done', 'd'], '--to takes a short name'],
       [['--to', 'codex', '--scope', '../other/**', '--done', 'd'], 'not inside the project'],
       [['--to', 'codex', '--scope', '!src', '--done', 'd'], '--forbid'],
       [['--to', 'codex', '--scope', 'src', '--done', 'd', '--spec', 'login'], 'login'],
@@ -235,6 +235,30 @@ describe('two branches that each add a handoff', () => {
         .sort(),
     ).toEqual(texts.sort());
     expect(read(dir, LOG).match(/Free text of \w+|^[<=>|]{7}/gm)).toEqual(['Free text of right', 'Free text of left']);
+  });
+
+  test.each([
+    ['open', ['handoff', 'show']],
+    ['closed', ['handoff', 'close']],
+  ])("keep one side's objection and new terms in the other's %s copy", (_, finish) => {
+    const dir = project();
+    open(dir);
+    write(dir, { 'src/cart.js': 'totals\n' });
+    commit(dir);
+    const findings = [{ severity: 'critical', file: 'src/cart.js', line: 1, summary: 'Rounds down' }];
+    const merge = branches(dir, (name) => {
+      if (name === 'left') {
+        review(dir, 'gemini', { verdict: 'approve', findings });
+        editLog(dir, '- Implementers: codex', '- Implementers: codex, claude');
+      } else {
+        verifyAndApprove(dir);
+        must(dir, ['handoff', 'note', 'done here']);
+        must(dir, finish);
+      }
+    });
+    expect(merge).toThrow();
+    must(dir, ['handoff', 'resolve']);
+    expect(gate(dir)).toMatchObject({ unmet: ['findings'], implementers: ['codex', 'claude'] });
   });
 
   test('keep a handoff closed that one of them closed, with the note of the other', () => {

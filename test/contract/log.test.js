@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Refusal } from '../../src/base/refusal.ts';
+import { mergeEntries } from '../../src/runtime/contract/entry-merge.ts';
 import { parseEvidence, withEvidence } from '../../src/runtime/contract/evidence-text.ts';
 import { NOTES_HEADING, renderEntry } from '../../src/runtime/contract/handoff.ts';
 import { entrySpans, parseLog } from '../../src/runtime/contract/log.ts';
@@ -90,6 +91,16 @@ describe('properties', () => {
     });
   });
 
+  test('merging two copies of an entry keeps the notes of both, each once', () => {
+    const noted = (notes) =>
+      String(notes.reduce((bytes, note) => appendItem(bytes, NOTES_HEADING, bullet(note)), Buffer.from(entry())));
+    check(fc.array(awkwardText, { maxLength: 3 }), fc.array(awkwardText, { maxLength: 3 }), (ours, theirs) => {
+      const [left, right] = [ours.map((text) => `left ${text}`), theirs.map((text) => `right ${text}`)];
+      const merged = mergeEntries(noted(['both', ...left]), noted(['both', ...right]));
+      expect(merged).toBe(noted(['both', ...left, ...right]));
+    });
+  });
+
   test('a log damaged at random is read or refused, and an edit of it loses no line', () => {
     const whole = `# Log\n\n${entry()}\n${entry({ id: 'b' })}`;
     const damage = fc.tuple(fc.nat(whole.length), fc.nat(40), awkwardText);
@@ -125,6 +136,11 @@ describe('an entry edited by hand', () => {
     const [handoff] = parse(entry().replace('- Scope: `src/**`', line));
     expect(handoff.scope).toEqual(['src/**', 'docs/**']);
   });
+
+  test.each(['Codex CLI', 'codex-cli', '**Codex** (high effort)', 'codex/gpt', 'codex\n  Ask me first'])(
+    'knows the client in %j',
+    (name) => expect(parse(entry().replace('To: codex', `To: ${name}`))).toMatchObject([{ to: 'codex' }]),
+  );
 
   test('shows each way of allowing more, and no narrowing', () => {
     const [handoff] = parse(entry({ scope: ['src/**', 'lib/*'], forbid: ['src/db/**'] }));

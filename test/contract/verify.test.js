@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parseCommandLine, parseFences } from '../../src/runtime/contract/profile.ts';
 import { addOrigin, commit, configure, harness, read, tree, write } from '../support/project.js';
-import { fence, gate, LOG, must, open, PROFILE, project } from './fixture.js';
+import { editLog, fence, gate, LOG, must, open, PROFILE, project } from './fixture.js';
 
 const ran = (dir) => JSON.parse(must(dir, ['verify', '--json']).stdout).checks.map(({ command }) => command);
 const MONOREPO = fence('echo web', 'apps/web/**') + fence('echo api', 'proto/* *.py');
@@ -114,6 +114,16 @@ describe('a run', () => {
     harness(dir, ['verify'], { env: { BREAK: '1' } });
     expect(gate(dir).unmet).toContain('verify');
     expect(read(dir, LOG).match(/^- verify:/gm)).toHaveLength(1);
+  });
+
+  test('replaces earlier runs with their output, but not one that someone has annotated', () => {
+    const dir = project({ [PROFILE]: fence('git no-such-command') });
+    open(dir);
+    const runs = () => harness(dir, ['verify']) && read(dir, LOG).match(/^- verify:/gm).length;
+    expect([runs(), runs()]).toEqual([1, 1]);
+    editLog(dir, '  - failed with', '  - Flaky on Windows\n  - failed with');
+    expect([runs(), runs()]).toEqual([2, 2]);
+    expect(read(dir, LOG)).toContain('Flaky on Windows');
   });
 
   test('stops at the deadline', () => {

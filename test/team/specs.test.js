@@ -48,14 +48,14 @@ test("the team's own template is used, and a deleted one leaves a bare draft", (
   spec(dir, 'new', '로그인');
   expect(read(dir, '.agent-harness/specs/로그인.md')).toBe('# 사양: 로그인\n\nStatus: draft\n\n## 배경\n');
   rmSync(join(dir, TEMPLATE));
-  spec(dir, 'new', 'login');
-  expect(read(dir, PATH)).toBe('# login\n\nStatus: draft\n\n');
+  spec(dir, 'new', 'sign in');
+  expect(read(dir, '.agent-harness/specs/sign-in.md')).toBe('# sign-in\n\nStatus: draft\n\n');
 });
 
 test('bad names, taken names and missing specs are refused with nothing written', () => {
   const dir = project({ [PATH]: SPEC });
   const before = tree(dir);
-  const names = ['login', 'LOGIN', '../escape', 'a/b', '_template', 'nul', 'two words', ''];
+  const names = ['login', 'LOGIN', '../escape', 'a/b', '_template', 'nul', 'why?', ''];
   for (const args of [...names.map((name) => ['new', name]), ['new'], ['confirm', 'absent'], ['approve', 'login']]) {
     expect(spec(dir, ...args), args.join(' ')).toMatchObject({ code: 2, stdout: '' });
   }

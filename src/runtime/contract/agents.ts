@@ -1,4 +1,4 @@
-import { CLIENT_IDS, CLIENT_NAMES, type ClientId, isClientId } from '../../base/names.ts';
+import { CLIENT_IDS, type ClientId, isClientId } from '../../base/names.ts';
 import { Refusal } from '../../base/refusal.ts';
 
 /** Stands for a person, or a script, wherever no client's marker is set. */
@@ -29,12 +29,11 @@ export function delegateMarkers(client: ClientId): Record<string, string> {
   return { AGENT_HARNESS_AGENT: client, AGENT_HARNESS_DELEGATE: '1' };
 }
 
-const slug = (name: string): string => name.trim().toLowerCase().replace(/\s+/g, '-');
-
-/** One spelling for each agent, so that `Claude Code` cannot approve the work of `claude`. */
+/** One spelling for each agent, so that `Claude Code` or `claude (opus)` cannot approve the work of `claude`. */
 export function agentName(typed: string): string {
-  const name = slug(typed);
-  return CLIENT_IDS.find((id) => name === slug(CLIENT_NAMES[id]) || name === `${id}-cli`) ?? name;
+  const name = typed.trim().toLowerCase();
+  const first = name.replace(/(?:-code|-cli)?(?:[\s(/:].*)?$/s, '');
+  return isClientId(first) ? first : name.replace(/\s+/g, '-');
 }
 
 /** A client, the cross-reviewer or a person, as given to a flag. */

@@ -12,7 +12,13 @@ export interface Trunk {
 
 const USUAL_NAMES = ['main', 'master', 'trunk', 'develop'];
 
-/** The default branch: the config's, else the one that a remote's HEAD names, else the first usual name in use. */
+/** A clone of a single branch says nothing of the others, and that one is most often a feature. */
+function onlyBranch(root: string, branches: string[]): string | undefined {
+  if (new Set(branches).size !== 1) return undefined;
+  return (tryGit(root, ['config', 'remote.origin.fetch']) ?? '*').includes('*') ? branches[0] : undefined;
+}
+
+/** The default branch: the config's, the one that a remote's HEAD names, the first usual name in use, or the only one. */
 export function findTrunk({ root, config }: Project): Trunk {
   const listing = tryGit(root, [
     'for-each-ref',
@@ -33,6 +39,10 @@ export function findTrunk({ root, config }: Project): Trunk {
     config.gate.defaultBranch ||
     find(remotes.find(({ branch }) => branch === 'HEAD')?.target)?.branch ||
     USUAL_NAMES.find((usual) => refs.some(({ branch }) => branch === usual)) ||
+    onlyBranch(
+      root,
+      (remotes[0] ? remotes : refs).map(({ branch }) => branch),
+    ) ||
     tryGit(root, ['config', 'init.defaultBranch']) ||
     'main';
   const local = find(`refs/heads/${name}`);

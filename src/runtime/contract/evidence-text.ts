@@ -96,22 +96,34 @@ function parseItem({ text, children }: Item): Evidence[] {
   return [{ kind: 'review', verdict: verdict as Verdict['verdict'], ...stamp, recordedBy, findings }];
 }
 
-function evidenceSection(entry: Buffer): [start: number, end: number] {
-  const [start = entry.length] = linesStarting(entry, EVIDENCE_HEADING);
-  const end = entry.indexOf('\n### ', start);
-  return [start, end < 0 ? entry.length : end + 1];
+/** There can be several where someone settled a merge conflict by keeping both sides. */
+function evidenceSections(entry: Buffer): [start: number, end: number][] {
+  return linesStarting(entry, EVIDENCE_HEADING).map((start) => [
+    start,
+    entry.indexOf('\n### ', start) + 1 || entry.length,
+  ]);
 }
 
 /** The evidence in an entry, in the order written. */
 export function parseEvidence(entry: Buffer): Evidence[] {
-  return itemsOf(entry.toString('utf8', ...evidenceSection(entry))).flatMap(parseItem);
+  return evidenceSections(entry).flatMap((section) => itemsOf(entry.toString('utf8', ...section)).flatMap(parseItem));
+}
+
+/** Whether someone has written a line of their own below a verify run. */
+function isAnnotated(item: string): boolean {
+  const children = item.replace(/^ +(`{3,})text\r?\n[\s\S]*?^ +\1\r?\n/gm, '');
+  return itemsOf(children).some((run) => run.children.some((child) => !/^[a-z\d, ]+: `.*`$/.test(child)));
 }
 
 /** Adds a record. A verify run replaces earlier failures and earlier runs on its content, so the entry stays short. */
 export function withEvidence(entry: Buffer, record: Evidence, checks: Check[]): Buffer {
-  const runs = (record.kind === 'verify' ? itemSpans(entry, ...evidenceSection(entry)) : []).flatMap((span) => {
-    const [run] = itemsOf(entry.toString('utf8', span.start, span.end)).flatMap(parseItem);
-    return run?.kind === 'verify' ? { ...span, isUseful: run.passed && run.fingerprint !== record.fingerprint } : [];
+  const spans =
+    record.kind === 'verify' ? evidenceSections(entry).flatMap((section) => itemSpans(entry, ...section)) : [];
+  const runs = spans.flatMap((span) => {
+    const item = entry.toString('utf8', span.start, span.end);
+    const [run] = itemsOf(item).flatMap(parseItem);
+    if (run?.kind !== 'verify' || isAnnotated(item)) return [];
+    return { ...span, isUseful: run.passed && run.fingerprint !== record.fingerprint };
   });
   const kept = runs.filter(({ isUseful }) => isUseful).slice(1 - KEPT_VERIFICATIONS);
   const dropped = runs.filter((run) => !kept.includes(run));

@@ -68,6 +68,12 @@ function underReview(handoffs: Handoff[], change: Change | undefined, id: string
   return chosen.length > 0 ? chosen : handoffs;
 }
 
+/** The evidence and the change of a handoff that has just closed are not those of the next one. */
+function hasBegun(project: Project, snapshot: Snapshot, own: Handoff[], known: Change | undefined): boolean {
+  if (own.length === 0 || own.some(({ bytes }) => bytes.includes(snapshot.fingerprint))) return true;
+  return (known ?? changeOf(project, snapshot, own)).files.length > 0;
+}
+
 function remarksOn(handoffs: Handoff[], change: Change | undefined): string[] {
   if (!change) return [];
   const changed = new Set(change.files.map(({ path }) => path));
@@ -124,7 +130,7 @@ export function judgeGate(
     next: unmet[0]?.next,
     handoffOpen: own.length > 0,
     noFence,
-    hasChange: current.length > 0 || change?.files.length !== 0,
+    hasChange: hasBegun(project, snapshot, own, handoffs.length === own.length ? change : undefined),
     implementers: [...new Set(handoffs.flatMap(({ implementers }) => implementers))],
     reviews,
     widened: handoffs.flatMap(widenings),

@@ -2,10 +2,11 @@ import { LOG_FILE } from '../../base/layout.ts';
 import { EXIT_DONE } from '../../base/refusal.ts';
 import { report } from '../command.ts';
 import type { Project } from '../project.ts';
+import { mergeEntries } from './entry-merge.ts';
 import { withLogLock, writeLog } from './handoff-edits.ts';
 import { closedFile, entrySpans, openHandoffs, readLog } from './log.ts';
 import { removeEntry, replaceEntry } from './log-edits.ts';
-import { bytesOf, linesOf, mergeLog, withMissingLines } from './log-merge.ts';
+import { mergeLog } from './log-merge.ts';
 import { parseOptions } from './options.ts';
 
 /** An entry that one branch closed stays closed, and its file gains what the other branch added to it. */
@@ -15,11 +16,11 @@ function withoutClosed(root: string, merged: Buffer): Buffer {
     const closed = readLog(root, file);
     const [copy] = entrySpans(closed, file);
     if (!copy) return log;
-    const lines = withMissingLines(
-      linesOf(closed.subarray(copy.start, copy.end)),
-      linesOf(log.subarray(span.start, span.end)),
+    const whole = mergeEntries(
+      closed.toString('latin1', copy.start, copy.end),
+      log.toString('latin1', span.start, span.end),
     );
-    writeLog(root, file, replaceEntry(closed, copy, bytesOf(lines)));
+    writeLog(root, file, replaceEntry(closed, copy, Buffer.from(whole, 'latin1')));
     return removeEntry(log, span);
   }, merged);
 }

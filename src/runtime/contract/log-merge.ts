@@ -2,6 +2,7 @@
 // line belongs to, and so puts them together again. Text is one character for each byte, as in log-edits.ts.
 import { LOG_FILE } from '../../base/layout.ts';
 import { Refusal } from '../../base/refusal.ts';
+import { mergeEntries } from './entry-merge.ts';
 import { parseEntry } from './handoff.ts';
 import { BOM, MARKER } from './log.ts';
 import { lineEnding } from './log-edits.ts';
@@ -60,25 +61,10 @@ function assignEntries(lines: Line[], side: Side): void {
   if (open) refuse(lines.at(-1)?.number ?? 1, `ends inside the entry ${open}`);
 }
 
-/** Adds to an entry, above its end marker, the lines of another copy that it lacks. */
-export function withMissingLines(entry: string[], other: string[]): string[] {
-  const known = new Set(entry.map((text) => text.trim()));
-  return entry.toSpliced(-1, 0, ...other.filter((text) => !known.has(text.trim())));
-}
-
-/** One entry from its lines on both sides. Where the sides hold it in different places, they share no line of it. */
-function joinCopies(id: string, lines: Line[]): string[] {
-  const textsOf = (side: Side): string[] => lines.filter(({ entry }) => entry[side] === id).map(({ text }) => text);
-  const isAligned = lines.filter(({ text }) => MARKER.test(text)).length === 2;
-  return isAligned ? lines.map(({ text }) => text) : withMissingLines(textsOf('ours'), textsOf('theirs'));
-}
-
-export function linesOf(bytes: Buffer): string[] {
-  return bytes.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
-
-export function bytesOf(lines: string[]): Buffer {
-  return Buffer.from(lines.join(''), 'latin1');
+/** One entry from its lines on both sides. */
+function joinCopies(id: string, lines: Line[]): Buffer {
+  const textOn = (side: Side): string => lines.map(({ entry, text }) => (entry[side] === id ? text : '')).join('');
+  return Buffer.from(SIDES.map(textOn).filter(Boolean).reduce(mergeEntries), 'latin1');
 }
 
 /**
@@ -87,7 +73,7 @@ export function bytesOf(lines: string[]): Buffer {
  */
 export function mergeLog(log: Buffer): Buffer | undefined {
   const bom = log.subarray(0, BOM.length).equals(BOM) ? BOM : Buffer.alloc(0);
-  const texts = linesOf(log.subarray(bom.length));
+  const texts = log.toString('latin1', bom.length).match(/[^\n]*\n|[^\n]+/g) ?? [];
   const lines = withoutMarkers(texts);
   if (lines.length === texts.length) return undefined;
   for (const side of SIDES) assignEntries(lines, side);
@@ -107,12 +93,12 @@ export function mergeLog(log: Buffer): Buffer | undefined {
     }
   }
 
-  const entries = [...linesById].map(([id, own]) => parseEntry(id, bytesOf(joinCopies(id, own))));
+  const entries = [...linesById].map(([id, own]) => parseEntry(id, joinCopies(id, own)));
   entries.sort((a, b) => b.opened.localeCompare(a.opened));
   const pieces = layout.map((text, index) => {
     if (text !== null) return text;
     const entry = entries.shift()?.bytes.toString('latin1') as string;
     return layout[index + 1] === null ? entry + lineEnding(log) : entry;
   });
-  return Buffer.concat([bom, bytesOf(pieces)]);
+  return Buffer.concat([bom, Buffer.from(pieces.join(''), 'latin1')]);
 }

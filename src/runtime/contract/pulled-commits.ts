@@ -26,7 +26,7 @@ export function pulledCommits(root: string, committers: Map<string, string>, own
 
   // Whoever takes over a handoff fetches its commits, which are still the change.
   const fetched = (owners.length > 1 ? [] : reflog)
-    .filter(({ ref, action }) => ref.startsWith('refs/remotes/') && /^(?:fetch|pull)/.test(action))
+    .filter(({ action }) => /^(?:fetch|pull)/.test(action))
     .flatMap(({ commit, ref, age }) => tryGit(root, ['rev-list', `${ref}@{${age + 1}}..${commit}`])?.split('\n') ?? []);
   const isStranger = (address: string): boolean =>
     owners.length > 0 && !owners.some((owner) => owner.toLowerCase() === address.toLowerCase());

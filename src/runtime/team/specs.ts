@@ -25,9 +25,12 @@ function isSpecName(name: string): boolean {
   return NAME.test(name) && !WINDOWS_DEVICE.test(name);
 }
 
-/** Takes `login`, `login.md` or the path that a shell completes. */
+/** Takes `login`, `login.md` or the path that a shell completes. Spaces become dashes. */
 export function specName(typed: string): string {
-  const name = typed.replace(/^(?:.*[\\/])?\.agent-harness[\\/]specs[\\/]/, '').replace(/\.md$/, '');
+  const name = typed
+    .replace(/^(?:.*[\\/])?\.agent-harness[\\/]specs[\\/]/, '')
+    .replace(/\.md$/, '')
+    .replaceAll(' ', '-');
   if (isSpecName(name)) return name;
   throw new Refusal(`"${typed}" cannot name a spec. Use up to 64 letters, digits and dashes, as in password-reset.`);
 }
