@@ -25,7 +25,7 @@ function runnerChoices(tree: Tree, dir: string, isUnchecked: (kind: CheckKind) =
 function leavesEnvironmentOut(tree: Tree, dir: string, { run }: Check): boolean {
   const manager = /^(\w+) run /.exec(run)?.[1];
   const scripts = Object.values(TASK_RUNNERS).flatMap((read) => [...(read(tree, dir)?.values() ?? [])]);
-  return manager !== undefined && !scripts.some((script) => script.includes(`${manager} run`));
+  return manager !== undefined && !scripts.some(({ script }) => script.includes(`${manager} run`));
 }
 
 /** The components' checks, with the project's make targets and just recipes in place of the tools that they run. */

@@ -163,6 +163,7 @@ describe('a line of a verify fence', () => {
   const root = folder({
     'web app/package.json': { scripts: { lint: 'eslint --fix .', test: 'jest' } },
     Makefile: 'a:\n',
+    justfile: 'release version: (ship version)\nship tag:\n  npm publish --tag {{tag}}\n',
   });
 
   test.each([
@@ -171,6 +172,8 @@ describe('a line of a verify fence', () => {
     ['cd "web app" && pnpm typecheck', ['web app/package.json has no script "typecheck"'], []],
     ['cd api && pytest', ['api does not exist'], []],
     ['./gradlew test', ['gradlew does not exist'], []],
+    ['just release', ['the recipe "release" needs arguments'], []],
+    ['just release 2', [], ['packages, publishes or deploys']],
     ['make test', ['the makefile has no "test"'], []],
   ])('%s', (line, missing, hazards) => {
     expect(commandFaults(root, line)).toEqual({ missing, hazards });

@@ -18,12 +18,16 @@ function runnerCall(tree: Tree, cwd: string, runner: 'make' | 'just', args: stri
   const known = TASK_RUNNERS[runner](tree, dir);
   if (!known) return { tasks: [], missing: `there is no ${runner}file in ${dir === '.' ? 'the root folder' : dir}` };
 
-  const operands = args.filter((arg, index) => !/^-|=|^\d+$/.test(arg) && (at < 0 || index !== at + 1));
+  const operands = args.filter(
+    (arg, index) => !/^-|=/.test(arg) && !(runner === 'make' && /^\d+$/.test(arg)) && (at < 0 || index !== at + 1),
+  );
   // just takes further words as the recipe's arguments.
   const named = runner === 'just' ? operands.slice(0, 1) : operands;
   const names = named.length ? named : [...known.keys()].filter((name) => name[0] !== '.').slice(0, 1);
+  const bare = operands.length < 2 && names.find((name) => known.get(name)?.needsArguments);
+  if (bare) return { tasks: [], missing: `the recipe "${bare}" needs arguments` };
   const absent = names.find((name) => !known.has(name));
-  if (absent === undefined) return { tasks: names.map((name) => ({ dir, script: known.get(name) ?? '' })) };
+  if (absent === undefined) return { tasks: names.map((name) => ({ dir, script: known.get(name)?.script ?? '' })) };
   return { tasks: [], missing: absent.includes('::') ? undefined : `the ${runner}file has no "${absent}"` };
 }
 

@@ -4,9 +4,11 @@ import type { Tasks } from './task.ts';
 
 const RECIPE = /^@?([\w-]+)((?: +(?:[^\s:'"]|'[^']*'|"[^"]*")+)*) *:(?!=)([^#]*)/;
 const ASSIGNMENT = /^(?:export +)?([\w-]+) *:= *(?:(["'])(.*)\2 *$)?/;
+/** `build`, or `(build "release")` with arguments. */
+const DEPENDENCY = /\( *([\w:-]+)(?:"[^"]*"|'[^']*'|[^)"'])*\)|([\w:-]+)/g;
 const PARAMETER = /([*+]?)\$?([\w-]+)(=(?:'([^']*)'|"([^"]*)"|\S+))?/g;
 
-/** The recipes that run without arguments. One from a module or an import is not seen. */
+/** A recipe from a module or an import is not seen. */
 export function justRecipes(tree: Tree, dir: string): Tasks | undefined {
   return tree.once(`just ${dir}`, () => {
     const file = tree.list(dir).files.find((name) => /^\.?justfile$/i.test(name));
@@ -26,8 +28,9 @@ export function justRecipes(tree: Tree, dir: string): Tasks | undefined {
       const [header = '', ...lines] = block.split('\n');
       const [, name, parameterText = '', needs = ''] = RECIPE.exec(header) ?? [];
       const parameters = [...parameterText.matchAll(PARAMETER)];
-      if (!name || parameters.some(([, sign, , fallback]) => sign !== '*' && !fallback)) continue;
-      const defaults = new Map(parameters.map(([, , key, , single, double]) => [key, single ?? double ?? '']));
+      if (!name) continue;
+      const optional = parameters.filter(([, sign, , fallback]) => sign === '*' || fallback);
+      const defaults = new Map(optional.map(([, , key, , single, double]) => [key, single ?? double ?? '']));
       const body = lines.map((line) =>
         line
           .trim()
@@ -38,8 +41,9 @@ export function justRecipes(tree: Tree, dir: string): Tasks | undefined {
             (_, key: string) => defaults.get(key.trim()) ?? variables.get(key.trim()) ?? '$UNKNOWN',
           ),
       );
-      const calls = (needs.replace(/"[^"]*"|'[^']*'/g, '').match(/[\w:-]+/g) ?? []).map((need) => `just ${need}`);
-      recipes.set(name, [recipes.get(name) ?? '', ...calls, ...body].join('\n'));
+      const calls = [...needs.matchAll(DEPENDENCY)].map(([, called, plain]) => `just ${plain ?? `${called} $UNKNOWN`}`);
+      const script = [recipes.get(name)?.script ?? '', ...calls, ...body].join('\n');
+      recipes.set(name, { script, needsArguments: optional.length < parameters.length });
     }
     return recipes;
   });

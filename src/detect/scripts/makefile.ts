@@ -55,7 +55,7 @@ export function makeTargets(tree: Tree, dir: string): Tasks | undefined {
         ),
       ].filter((step) => step && step[0] !== '#');
       const script = steps.map((step) => `(${step}\n)\n`).join('');
-      for (const name of wordsOf(names)) targets.set(name, (targets.get(name) ?? '') + script);
+      for (const name of wordsOf(names)) targets.set(name, { script: (targets.get(name)?.script ?? '') + script });
     }
     return targets;
   });

@@ -14,4 +14,4 @@ export interface Call {
 }
 
 /** A task runner's file: the shell text of each task by name, calls to other tasks included. */
-export type Tasks = Map<string, string>;
+export type Tasks = Map<string, { script: string; needsArguments?: boolean }>;
