@@ -1,6 +1,8 @@
 // Model-labelled prompts. `STARTS` lists them under the skills that they start, in order of priority.
 export const STARTS = {
   'ralph ultrawork': [
+    'ralph code the parser from the spec',
+    'read TODO.md and then ralph the whole list',
     'ralph fix the failing tests',
     'ralph: migrate the billing module to the new client',
     'Ralph, get the build green',
@@ -37,6 +39,7 @@ export const STARTS = {
     'ｒａｌｐｈでビルドを直して',
   ],
   autopilot: [
+    '开autopilot，做个记账应用',
     'autopilot a todo app with due dates',
     'autopilot: add CSV export to the reports page',
     'Build the onboarding flow on autopilot',
@@ -49,6 +52,7 @@ export const STARTS = {
   ],
   'autopilot ultrawork': ['ulw autopilot build the admin dashboard'],
   ultrawork: [
+    'do all of this in ultrawork',
     'ultrawork add tests for the three parsers',
     'ulw translate the locale files',
     'update all the snapshots ulw',
@@ -62,6 +66,10 @@ export const STARTS = {
   ],
   'ultrawork ccg': ['ccg ulw audit the three services'],
   ccg: [
+    'ccg is redis or memcached better here?',
+    'ccg 어떤 DB가 더 나을까?',
+    'ccg どちらの設計がいい？',
+    'ccg 哪个方案更好？',
     'ccg which queue suits us, SQS or Kafka?',
     'ask ccg whether we should shard this table',
     'ccg Redis vs Memcached for sessions',
@@ -72,6 +80,7 @@ export const STARTS = {
   ],
   ralplan: ['ralplan the move to Postgres', "let's ralplan the auth rewrite first", 'ralplanで移行計画を立てて'],
   cancel: [
+    'wait stop stop cancelomc',
     'cancelomc',
     'stopomc',
     'nope cancelomc',
@@ -158,6 +167,12 @@ export const NEAR_MISSES = {
     '别开启autopilot，手动改',
   ],
   'a person or a thing': [
+    'seed the db with users alice, bob and ralph',
+    'Ralph (our PM) asked for a CSV',
+    'ccg stands for collectible card game',
+    'autopilot 함수 이름 바꿔줘',
+    'autopilotボタンを追加して',
+    'autopilot函数有个bug',
     'Ralph said the build is broken',
     'ask Ralph about the schema',
     'assign the ticket to ralph',

@@ -25,7 +25,7 @@ const KOREAN: Grammar = {
       [
         '^(?:이|가|은|는|란|의|에|와|과|랑|도|만|처럼|보다|한테|께|라[는고]|인|입|였|예요|으?로(?:부터|는|인해| 인해))',
         '^ (?:한테|에게|께|[은는가의랑] )|^ ?(?:사용|실행) ?(?:금지|안 |불가)',
-        '^ ?(?:님|씨|없이|말고|빼고|대신|금지|아니|관련|기능|설정|키워드|사용법|설명|문서|뜻|때문|같은|안 |필요 ?없|뭐|무엇)',
+        '^ ?(?:님|씨|없이|말고|빼고|대신|금지|아니|관련|버튼|옵션|테이블|컬럼|함수|변수|클래스|모듈|파일|폴더|브랜치|기능|설정|키워드|사용법|설명|문서|뜻|때문|같은|안 |필요 ?없|뭐|무엇)',
         '^(?:[을를]|으?로)? ?(?:절대 |아직 )?(?:(?:쓰|하|켜|돌리|(?:사용|실행|시작|진행|이용) ?하)(?:지|면|는)|안 |못 |쓸 필요|뭘|뭐|무엇)',
         '^으?로 (?:이름을? )?(?:바꿔|변경)',
       ].join('|'),
@@ -44,9 +44,11 @@ const JAPANESE: Grammar = {
     before: /(?:同僚の|友人の|担当の|テスラの) ?$/,
     after: new RegExp(
       [
-        '^ ?(?:は|が|の|と|って|に|も|や|へ|から|より|みたい|なし|無し|抜き|以外|禁止|不要|じゃな|さん|くん|君|氏|様|先生|機能|設定|関連|だ|です|で[はも]|でき|でした)',
+        '^ ?(?:は|が|の|と|って|に|も|や|へ|から|より|みたい|なし|無し|抜き|以外|禁止|不要|じゃな|さん|くん|君|氏|様|先生|関数|変数|画面|機能|設定|関連|だ|です|で[はも]|でき|でした)',
         '^ ?[をで]?(?:絶対に?)?(?:使わ|使う(?:な|の|と|必要|方法|べき)|やらな|(?:使用|実行|起動|利用|開始)?(?:しな|せず|する(?:な|と|方法)))',
         '^ ?で(?:何が|何を|なにが)',
+        // Katakana joined to the keyword makes a compound noun.
+        '^[ァ-ヿ]',
       ].join('|'),
     ),
   },
@@ -71,11 +73,11 @@ const CHINESE: Grammar = {
       ].join('|'),
     ),
     after:
-      /^ ?(?:是|的|说|說|先生|老师|和|跟|与|與|昨天|今天|刚|已经|已經|有|会|會|在|能做|可以|不|没|沒|太|很|这个|這個|功能|模块|配置|文档|关键|相关|怎么|怎麼|如何|什么|什麼|为什么|好像|总是|时|写的|提交了|禁止)/,
+      /^ ?(?:是|的|说|說|先生|老师|和|跟|与|與|昨天|今天|刚|已经|已經|有|会|會|在|能做|可以|不|没|沒|太|很|这个|這個|功能|模块|函数|变量|字段|按钮|文件|目录|分支|配置|文档|关键|相关|怎么|怎麼|如何|什么|什麼|为什么|好像|总是|时|写的|提交了|禁止)/,
   },
   use: {
     before:
-      /(?:用|启动|啟動|开启|開啟|打开|运行|運行|执行|執行|进入|進入|开始|開始|通过|透過|以|切换到|让|请|請|帮我|幫我) ?$/,
+      /(?:用|启动|啟動|[开開][启啟]?|运行|運行|执行|執行|进入|進入|开始|開始|通过|透過|以|切换到|让|请|請|帮我|幫我) ?$/,
     after: /^ ?一下/,
   },
   noOrder: /(?:\?|[吗嗎呢][。.!]?)$/,
@@ -89,13 +91,15 @@ export function grammarOf(text: string): Grammar | undefined {
 
 /** An object particle with any verb but "use": the keyword is what the request works on. */
 const OBJECT = /^(?:[을를]| ?を)/;
+const CHOICE = /^[ ,、].*(?:어떤|어느|중에?|どちら|どっち|どれ|哪|还是|還是)/;
 
 export function cjkIntent({ word, before, after }: Mention, grammar: Grammar): Intent {
   const { modeNoun, stop, veto, use, noOrder, request } = grammar;
   const rest = after.replace(modeNoun, '');
   const leads = /(?:^|[,、:] ?)$/.test(before);
-  // `ccg: …?` puts the question to the mode.
-  if (leads && rest.startsWith(':')) return 'start';
+  // `ccg: …?` puts the question to the mode, and so does asking ccg to choose.
+  if (leads && (rest.startsWith(':') || (word === 'ccg' && CHOICE.test(rest) && !veto.after.test(rest))))
+    return 'start';
   if (noOrder.test(rest) && !request.test(before + rest)) return undefined;
   if (stop.before?.test(before) || stop.after?.test(rest)) return 'stop';
   if (veto.before.test(before) || veto.after.test(rest)) return undefined;

@@ -12,7 +12,7 @@ const AUXILIARY = anyOf(
   "(?:is|are|was|were|has|does|did|would|could|should)(?:n't)? have had will won't can can't cannot may might must",
 );
 const FILLERS = `(?:${anyOf(
-  'hey please pls plz ok okay alright yes yeah yep sure great good cool now then and also so just first next finally',
+  'hey wait please pls plz ok okay alright yes yeah yep sure great good cool now then and also so just first next finally',
   "actually go_ahead_and let'?s let_us time_to you_can you_should we_should we_need_to feel_free_to make_sure_to",
   "i(?:_want|_need|'d_like|_would_like)_(?:you_)?to (?:can|could|would|will|why_don't)_(?:you|u|we)",
   "(?:don't|do_not)_forget_to remember_to full @\\S+ \uFFFC",
@@ -20,6 +20,11 @@ const FILLERS = `(?:${anyOf(
 const START_VERB = anyOf(
   'use run start launch enable activate engage enter invoke apply trigger try do go resume restart begin turn_on',
   'switch_on switch_(?:in)?to go_(?:into|with|for) kick_off fire_up spin_up time_for i_(?:want|need) let have',
+);
+const THING = anyOf(
+  'keyword hook feature module state config configuration setting option flag file folder directory branch cluster',
+  'system function class variable column field code button toggle page software documentation integration support',
+  'usage behaviou?r',
 );
 const STOP_VERB = anyOf('stop cancel abort end exit quit kill disable turn_off');
 
@@ -31,7 +36,7 @@ export const LEADS = new RegExp(`^${FILLERS}$`);
 export const ORDERED = new RegExp(`(?:^|\\b(?:and|then) )${FILLERS}${START_VERB} ${ARTICLE}$`);
 /** The means of the request: `fix it with ralph`. */
 export const MEANS = new RegExp(`\\b(with|using|via|in|on|under|through) ${ARTICLE}$`);
-export const STOP_ORDER = new RegExp(`^${FILLERS}${STOP_VERB} (?:the |this )?$`);
+export const STOP_ORDER = new RegExp(`^${FILLERS}(?:${STOP_VERB} )+(?:the |this )?$`);
 export const POLITE_REQUEST = /\b(?:can|could|would|will|why don't) (?:you|u|we)\b/;
 /** Leaves out `tests that don't pass` and `don't stop`. */
 export const NEGATION = new RegExp(
@@ -59,7 +64,7 @@ export const GREETING = /\b(?:thanks?|hi|hello)\b/;
 export const TAKES_OBJECT = new RegExp(
   `\\b${anyOf(
     'the an? my our your his her their of for to from by about at as between against into over upon per behind beyond',
-    'except besides regarding after before during inside like than vs versus or nor without is was are be named called',
+    'except besides regarding after before during inside like than vs versus and or nor without is was are be named called',
     'says? said means? ask tell ping cc email message call invite thanks? thank_you hi hello hey dear bye mention add',
     'remove delete drop disable stop cancel (?:un)?install import export document implement support fix debug test',
     'update improve review find use[sd]? using runs? ran love hate try tried enabled? starts? started',
@@ -74,16 +79,18 @@ export const MODE_NOUN = /^[ -](?:mode|loop|style|workflow|skill)\b/;
 export const SUBJECT_OF = new RegExp(
   `^ (?:${anyOf('just already also still really always never often only')} )?${anyOf(
     `${AUXILIARY} (?!this|its|\\w*(?:ss|us)\\b|pls|yes|as|always)\\w+s(?!-|_(?:for|vs|versus|or)\\b) (?!\\w*eed\\b|embed|shed)\\w+ed`,
-    'said told wrote made broke left went took got gave sent found thought ran kept built came knew saw lost know not',
-    'from of or vs versus who and_(?:i|me|my) here himself itself off keyword hook feature module state config',
-    'configuration setting option flag file folder branch cluster system function class variable code button page',
-    'software documentation integration support usage behaviou?r',
+    'stands said told wrote made broke left went took got gave sent found thought ran kept built came knew saw lost know not',
+    'from of or vs versus who and_(?:i|me|my) here himself itself off',
+    // Before a determiner these are verbs: `ralph code the parser`.
+    `${THING}(?!_${DETERMINER}\\b)`,
   )}(?![\\w'])`,
 );
 /** `autopilot disengagement is logged twice`, `Ralph, our designer, …`. */
 export const PART_OF_SUBJECT = new RegExp(
   `^ (?!(?:${DETERMINER}|${PRONOUN}|there|how) |wh)\\w+ ${AUXILIARY}\\b|^, (?:our|my|who|the new|thanks)\\b`,
 );
+/** With `and` before it, the keyword is a verb: `find the leak and ralph it`. */
+export const OBJECT_FOLLOWS = new RegExp(`^ ${DETERMINER}\\b`);
 /** What may follow `with ralph`: the clause ends, or goes on about the work. */
 export const CLOSES = new RegExp(
   `^ ?(?:$|[.!?,;:)\uFFFC–—]|- )|^ ${anyOf('please pls now and then to until till so on for this it enabled while')}\\b`,
@@ -91,7 +98,7 @@ export const CLOSES = new RegExp(
 export const TAG_CLOSES = /^ ?(?:$|[.!?)])|^,? (?:please|pls|thanks|then|and|until)\b/;
 /** A question put to the mode: `ccg which queue suits us?`. */
 export const OWN_QUESTION = new RegExp(
-  `^:|^,? (?:wh\\w+|how|compare|review|${AUXILIARY} (?:${PRONOUN}|${DETERMINER}|there))\\b`,
+  `^:|^,? (?:wh\\w+|how|compare|review|${AUXILIARY} (?:${PRONOUN}|${DETERMINER}|there|\\w+ or \\w+ (?:better|best|faster|safer)))\\b`,
 );
 /** `ralph, what does it do?` */
 export const ABOUT_ITSELF =

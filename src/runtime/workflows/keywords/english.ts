@@ -36,7 +36,7 @@ function isProperName({ word, before, after }: Mention): boolean {
   if (word !== 'Ralph') return false;
   // `with Ralph`, `Ann, Ralph and Bo`, `Ralph, can you look?`, a line of a chat, or a signature.
   const followsPersonWord = /(?:\b(?:with|hey|let|have|want|need)|\w,) $/i.test(before);
-  return followsPersonWord || /^,.*\?$|^: (?:I|[Ww]e)\b/.test(after) || before + after === '';
+  return followsPersonWord || /^,.*\?$|^ \((?:our|my|from|the)\b|^: (?:I|[Ww]e)\b/.test(after) || before + after === '';
 }
 
 /** `ralph fix the tests`, `fix the tests, ralph`. */
@@ -60,7 +60,10 @@ function isObjectOfOrder({ clause, rest, saysMode }: Parts): boolean {
 
 /** `fix the tests with ralph`, `in ralph mode`, `on autopilot`. */
 function isMeans({ word, clause, rest, saysMode }: Parts, preposition: string): boolean {
-  const isPlace = !saysMode && (preposition === 'in' || (preposition === 'on' && word.toLowerCase() !== 'autopilot'));
+  const isPlace =
+    !saysMode &&
+    !/^(?:do|run) /.test(clause) &&
+    (preposition === 'in' || (preposition === 'on' && word.toLowerCase() !== 'autopilot'));
   return !isPlace && !phrases.NO_ORDER.test(clause) && phrases.CLOSES.test(rest);
 }
 
@@ -84,6 +87,7 @@ function asksForMode(parts: Parts): boolean {
   if (isQuestion || phrases.NEGATION.test(clause.split(' and ').at(-1) ?? '') || phrases.TOPIC.test(clause))
     return false;
   if (phrases.ORDERED.test(clause) || (word === 'ccg' && clause.endsWith('ask '))) return isObjectOfOrder(parts);
+  if (/\b(?:and|then) $/.test(clause) && phrases.OBJECT_FOLLOWS.test(parts.rest)) return !phrases.NO_ORDER.test(clause);
   const preposition = phrases.MEANS.exec(clause)?.[1];
   return preposition ? isMeans(parts, preposition) : isTag(parts);
 }
