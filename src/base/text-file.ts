@@ -22,6 +22,11 @@ export function plainText(text: string): string {
   return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 }
 
+/** Bytes as {@link plainText}. Windows PowerShell's `>` writes UTF-16 with a byte order mark. */
+export function decodeText(bytes: Buffer): string {
+  return plainText(bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8'));
+}
+
 /** A UTF-8 file as {@link plainText}, or undefined where it does not exist. */
 export function readText(path: string, maxBytes?: number): string | undefined {
   const bytes = readBytes(path, maxBytes);

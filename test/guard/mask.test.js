@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { maskSecrets } from '../../src/runtime/guard/mask.ts';
 import { openProject } from '../../src/runtime/project.ts';
-import { folder, tree, write } from '../support/project.js';
+import { folder, readJson, tree, write } from '../support/project.js';
 import { SECRET } from './events.js';
 
 const masked = (files, text) => maskSecrets(openProject(folder(files)), text);
@@ -31,6 +31,19 @@ test.each([
   ['credentials.json', `{"port":1,"web":{"client_secret":"${SECRET}"}}`, SECRET],
   ['credentials.json', `{"keys":["${SECRET}"]}`, SECRET],
   ['secrets.yaml', 'db:\n  password: open-sesame', 'open-sesame'],
+  ['.env', 'DB_PW=Winter2024!', 'Winter2024!'],
+  ['.env', 'PASSWORD_PROD=correcthorse', 'correcthorse'],
+  ['.env', 'AWS_SECRET=/abc/def9K7MDENGbPxRfiCYzz4', '/abc/def9K7MDENGbPxRfiCYzz4'],
+  ['.env', `TOKEN=\`${SECRET}\``, SECRET],
+  ['.env', `API_KEYS=other1key2value3,${SECRET}`, SECRET],
+  ['.env', `ACCOUNT='{"type":"robot","token":"${SECRET}"}'`, SECRET],
+  ['.env', 'DSN=root:open-sesame@tcp(db:3306)/shop', 'open-sesame'],
+  ['.env', 'DSN="host=db password=open-sesame dbname=shop"', 'open-sesame'],
+  ['secrets.yaml', 'password: |\n  open-sesame\nport: 1', 'open-sesame'],
+  ['secrets.yaml', 'db:\n  password: &pw open-sesame', 'open-sesame'],
+  ['secrets.yaml', 'db: {user: shop, password: open-sesame, port: 1}', 'open-sesame'],
+  ['secrets.yaml', "password: 'it''s open'", "it's open"],
+  ['secrets.json', '{"passwords": [\n  "open-sesame"\n]}', 'open-sesame'],
   ['.netrc', 'machine example.com login me password open-sesame', 'open-sesame'],
 ])('%s holding %j: the value is masked', (file, text, value) => {
   expect(masked({ [file]: `${text}\n` }, value)).toMatch(MASK);
@@ -56,6 +69,16 @@ BYPASS_CACHE=sometimes
 TOKEN_LIFETIME=86400000
 TLS_KEY=./certs/server.key
 NEXT_PUBLIC_MAPS_KEY=a1b2c3d4e5f6a7b8c9
+API_ENDPOINT=a1b2c3d4e5.api.example.com
+AUTH_USER_MODEL=accounts.CustomUser
+AUTH_COOKIE=next-auth.session-token
+SORT_KEY=created_at
+PRIVATE_BUCKET=shop-private-uploads
+SSL_KEY=certs/server.key
+GOOGLE_APPLICATION_CREDENTIALS=service-account.json
+PASSWORD_HASHER=argon2id
+TOKEN_ENDPOINT=/oauth2/token
+# API key: ask the platform team
 MAIL_FROM=orders@example.com
 `;
   expect(masked({ '.env': settings, '.env.example': 'SMTP_PASSWORD=mailhog-dev\n' }, settings)).toBe(settings);
@@ -99,6 +122,17 @@ describe('between calls', () => {
       expect(JSON.stringify(tree(join(root, '.agent-harness')))).not.toContain(SECRET);
       rmSync(join(root, file));
     }
+  });
+
+  test('a new file deep in a large tree counts as soon as its value is printed', () => {
+    const root = folder(Object.fromEntries(Array.from({ length: 120 }, (_, n) => [`lib/${n}/deep/a.js`, ''])));
+    const project = openProject(root);
+    maskSecrets(project, '');
+    // An index from a moment later than every folder's last change.
+    const index = '.agent-harness/local/cache/secret-files.own.json';
+    write(root, { [index]: { ...readJson(root, index), checkedAt: Date.now() + 60_000 } });
+    write(root, { 'lib/99/deep/.env': `API_KEY=${SECRET}\n` });
+    expect(maskSecrets(project, SECRET)).toMatch(MASK);
   });
 
   test('an unreadable file, and an index that is damaged or cannot be written, do not stop the rest', () => {

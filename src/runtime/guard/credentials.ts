@@ -1,23 +1,27 @@
 import { attempt } from '../../base/attempt.ts';
+import { pairsIn } from './named-values.ts';
 
 /** Values that look like credentials, each with the name that it has in its file. */
 export type Credentials = Map<string, string>;
 
-const SECRET_NAME =
-  /secret|token|(?<!by|com)pass|pwd|key(?!board|cloak|word|space)|credential|auth|private|salt|pepper|signature|sig$/i;
-const PASSWORD_NAME = /(?<!by|com)pass(?:word|wd|phrase)?$|pwd$|secret$/i;
+const PASSWORD_NAME =
+  /(?:(?<!by|com)pass(?:word|wd|phrase)?|pwd?|secret|mnemonic)s?(?:[_-]?(?:\d+|prod\w*|dev\w*|stag\w*|test|live|local|old|new))?$/i;
+const TOKEN_NAME =
+  /secret|token|passw|key(?!board|cloak|word|space)|credential|salt|pepper|signature|(?:sig|auth|authorization|private)$/i;
+/** The name's last word says that the value is about a secret, and is none itself. */
 const SETTING_NAME =
-  /(?:ur[il]|path|file|dir|name|user|host|domain|type|mode|method|driver|provider|prefix|header|expir\w*|ttl|region|alg\w*|issuer|audience|scopes?|realm|author)$/i;
+  /(?:ur[il]|endpoint|route|path|file|dir|name|user|host|domain|region|bucket|type|mode|method|driver|provider|backend|store|manager|hasher|encoder|policy|strategy|prefix|header|field|expir\w*|ttl|alg\w*|issuer|audience|scopes?|realm)$/i;
+const LOOKUP_KEY_NAME = /(?:cache|sort|partition|primary|foreign|storage|routing|project)[_-]?key$/i;
 const PUBLIC_NAME = /public|publishable/i;
 /** Defaults and placeholders. They also occur in code and docs, where a mask would do harm. */
 const WELL_KNOWN =
   /^(?:postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|redis|rabbitmq|minioadmin|docker|admin(?:istrator)?|password|secret|example|default|testing|development|production|localhost|(?:dis|en)abled|required|optional|undefined|change[-_ ]?(?:me|it|this)|your[-_ ].*|x+|\*+|<.*>|\$\{.*\}|\$[A-Z_]+)$/i;
 const TOKEN_SHAPE = /^(?:[sr]k[-_]|gh[opsu]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|npm_)\S{12,}$/;
-const PATH = /^(?:\.{1,2}|~|[a-z]:)[\\/]|^(?:\/[a-z_.-]+){2,}/;
-const URL_PARTS = /^[a-z][\w+.:-]{1,30}:\/\/(?:([^:@/]*)(?::(.*))?@)?[^/?]*([^?]*)\??(.*)$/i;
-/** `NAME=value`, `name: value` and `"name": "value"`, as in dotenv, YAML, TOML, JSON, INI and XML attributes. */
-const PAIR =
-  /(?<![\w.-])([\w.-]+)["']?[ \t]*(?:=>|[=:])[ \t]*(?:"((?:[^"\\]|\\.){0,8192})"|'([^']{0,8192})'|((?![{[]\s*(?:["'{[]|$))\S.*))/gm;
+const PATH =
+  /^(?:\.{1,2}|~|[a-zA-Z]:)[\\/]|^(?:\/[a-z_.-]+\d{0,2}){2,}(?:\/|$)|^[\w./\\-]+\.(?:json|ya?ml|txt|pem|key|crt|p8|p12|pfx|jks)$/;
+const HOST = /^(?:[\w.+-]+@)?[a-z\d.-]+\.[a-z]{2,8}(?::\d+)?$/;
+/** Go's MySQL driver writes `user:password@tcp(host)`, with no scheme. */
+const URL_PARTS = /^(?:[a-z][\w+.:-]{1,30}:\/\/|(?=.*@(?:tcp|unix)\())(?:([^:@/]*)(?::(.*))?@)?[^/?]*([^?]*)\??(.*)$/i;
 const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----([^-]*(?:-(?!-)[^-]*)*)/g;
 const PEM_BLOCK = /-----BEGIN [^-]*-----[^-]*(?:-(?!-)[^-]*)*-----END [^-]*-----/g;
 
@@ -33,57 +37,39 @@ function isRandom(value: string): boolean {
 
 function isCredential(name: string, value: string): boolean {
   if (WELL_KNOWN.test(value) || PATH.test(value)) return false;
-  if (PASSWORD_NAME.test(name)) return value.length >= (/^\d+$/.test(value) ? 8 : 6);
-  if (PUBLIC_NAME.test(name)) return false;
   if (SETTING_NAME.test(name)) return value.length >= 32 && !value.includes('.') && isRandom(value);
+  if (PASSWORD_NAME.test(name)) return value.length >= (/^\d+$/.test(value) ? 8 : 6);
+  if (PUBLIC_NAME.test(name) || (HOST.test(value) && !TOKEN_NAME.test(name))) return false;
   if (isRandom(value) || TOKEN_SHAPE.test(value)) return true;
-  // Plain words under a name such as AUTH_STRATEGY are a setting.
-  const isSecretName =
-    SECRET_NAME.test(name) && (/\d/.test(value) || value.length >= 16 || /(?:token|key)$/i.test(name));
-  return isSecretName && value.length >= (/^[\d.]+$/.test(value) ? 14 : 8);
+  const isPlainWord =
+    !/\d/.test(value) && (LOOKUP_KEY_NAME.test(name) || (value.length < 16 && !/(?:token|key)$/i.test(name)));
+  const isSentence = /^[a-z]+(?: [a-z]+)+$/i.test(value) && !/secret_?key|^bearer /i.test(`${value} ${name}`);
+  return TOKEN_NAME.test(name) && !isPlainWord && !isSentence && value.length >= (/^[\d.]+$/.test(value) ? 14 : 8);
 }
 
 /** The parts of a value to hide: all of a token, but only the password of a URL or a connection string. */
 function secretParts(name: string, value: string): string[] {
   const url = URL_PARTS.exec(value);
-  const inPairs = (text: string): string[] =>
-    text.split(/[;&]/).flatMap((pair) => {
+  const inPairs = (text: string, separator: RegExp): string[] =>
+    text.split(separator).flatMap((pair) => {
       const [key = '', part = ''] = pair.split(/=(.*)/s, 2);
-      return SECRET_NAME.test(key) && isCredential(key, part.trim()) ? [part.trim()] : [];
+      return (PASSWORD_NAME.test(key) || TOKEN_NAME.test(key)) && isCredential(key, part.trim()) ? [part.trim()] : [];
     });
   if (!url) {
-    if (/^[\w ]+=[^;=]+;[\w ]+=/.test(value)) return inPairs(value);
-    return isCredential(name, value) ? [value, value.replace(/^(?:bearer|basic) /i, '')] : [];
+    if (/^[\w ]+=[^;=]+;[\w ]+=/.test(value)) return inPairs(value, /;/);
+    if (/^\w+=\S+ \w+=/.test(value)) return inPairs(value, / /);
+    if (!isCredential(name, value)) return [];
+    // A program takes apart `Bearer token`, `user:password` and a list of keys.
+    const isSecretPiece = (piece: string): boolean =>
+      isRandom(piece) || (/\d/.test(piece) && isCredential(name, piece));
+    return [value, value.replace(/^(?:bearer|basic) |[;,]$/i, ''), ...value.split(/[,:]/).filter(isSecretPiece)];
   }
   const [, user = '', password = '', path = '', query = ''] = url;
   const tokens = PUBLIC_NAME.test(name) ? [] : [user, ...path.split('/')].filter(isRandom);
   return [
     ...(isCredential('password', password) ? [password, attempt(() => decodeURIComponent(password)) ?? password] : []),
     ...tokens.filter((token) => token.length >= 24 || /hook|dsn|secret|token/i.test(name)),
-    ...inPairs(query),
-  ];
-}
-
-/** The names and values in a file's text, whatever its format. */
-function pairsIn(text: string): [name: string, value: string][] {
-  const pairs = [...text.matchAll(PAIR)].flatMap(([, name = '', double, single, bare = '']): [string, string][] => {
-    const value = double ?? single ?? bare.replace(/\s#.*/, '');
-    const forms = [...value.split('\n'), ...(double?.includes('\\') ? [double.replace(/\\(["\\/$])/g, '$1')] : [])];
-    // A line of XML or of inline YAML holds more pairs after the first.
-    const inner = /["']/.test(bare) ? [...bare.matchAll(PAIR)] : [];
-    return [
-      ...forms.map((form): [string, string] => [name, form.trim()]),
-      ...inner.map(([, key = '', a, b]): [string, string] => [key, a ?? b ?? '']),
-    ];
-  });
-  const unnamed = (name: string, pattern: RegExp): [string, string][] =>
-    [...text.matchAll(pattern)].map(([, value = '']) => [name, value]);
-  return [
-    ...pairs,
-    ...(/^(?:machine|default)\s/m.test(text) ? unnamed('password', /\bpassword[ \t]+(\S+)/g) : []),
-    // A file such as Rails's master.key holds a bare token, and so may an item of a list.
-    ...unnamed('value', /^[ \t]*(?:- )?["']?([\w+/.-]{16,}={0,2})["']?[ \t]*$/gm),
-    ...unnamed('value', /[[,]\s*"([^\s"]{12,8192})"(?=\s*[\],])/g),
+    ...inPairs(query, /[;&]/),
   ];
 }
 

@@ -2,13 +2,19 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { secretMatcher } from '../../base/secret-files.ts';
-import { plainText, readBytes, readText } from '../../base/text-file.ts';
+import { decodeText, readBytes, readText } from '../../base/text-file.ts';
 import { type Project, secretFilesOf } from '../project.ts';
 import { type Credentials, credentialsIn } from './credentials.ts';
 import { findSecretFiles } from './secret-index.ts';
 
+/** One way of writing a credential, and the credential's name. */
+type Form = [text: string, name: string];
+
 const MAX_SECRET_FILE_BYTES = 1024 * 1024;
 const MASK_START = '[agent-harness:masked ';
+/** An assigned value, a match in a dotenv file, a private key, a password in a URL or a well-known kind of token. */
+const LOOKS_SECRET =
+  /(?:[Kk]ey|KEY|ecret|ECRET|oken|OKEN|assword|PASS(?:WORD)?)(?:=|"?: )["']?[\w+/!-]{3,40}\d[\w+/!-]{3}|\/\.env[\w.]*:|PRIVATE KEY-|:\/\/\w*:[^\s@/[$]{9,99}@|\b(?:[sr]k[-_]|gh[ops]_|xox.-|AKIA|AIza)[\w-]{16}/;
 
 /** The masks that a text holds. */
 export function masksIn(text: string): string[] {
@@ -22,21 +28,31 @@ export function maskSecrets(project: Project, text: string): string {
 
 /** Reads the secret files once, for several texts. The values stay in memory only. */
 export function masker(project: Project): (text: string) => string {
-  const known = findSecretFiles(project).flatMap((file) => withForms(credentialsOf(file)));
+  const formsIn = (files: string[]): Form[] => files.flatMap((file) => withForms(credentialsOf(file)));
+  let known = formsIn(findSecretFiles(project));
+  let hasWalked = false;
   return (text) => {
-    const candidates = text.includes('diff --git ') ? [...known, ...inPatch(project, text).flatMap(withForms)] : known;
-    const present = new Map(candidates.filter(([form]) => text.includes(form)));
-    if (present.size === 0) return text;
-    const longestFirst = [...present.keys()].sort((a, b) => b.length - a.length);
-    const pattern = new RegExp(longestFirst.map((form) => form.replace(/[^\w]/g, '\\$&')).join('|'), 'g');
-    return text.replace(pattern, (form) => `${MASK_START}${present.get(form)}]`);
+    const patched = text.includes('diff --git ') ? inPatch(project, text).flatMap(withForms) : [];
+    const masked = replaceForms(text, [...known, ...patched]);
+    if (hasWalked || !LOOKS_SECRET.test(masked)) return masked;
+    // It may come from a file that is too new and too deep for the index to know.
+    hasWalked = true;
+    known = formsIn(findSecretFiles(project, true));
+    return replaceForms(text, [...known, ...patched]);
   };
+}
+
+function replaceForms(text: string, forms: Form[]): string {
+  const present = new Map(forms.filter(([form]) => text.includes(form)));
+  if (present.size === 0) return text;
+  const longestFirst = [...present.keys()].sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(longestFirst.map((form) => form.replace(/[^\w]/g, '\\$&')).join('|'), 'g');
+  return text.replace(pattern, (form) => `${MASK_START}${present.get(form)}]`);
 }
 
 function credentialsOf(file: string): Credentials {
   const bytes = attempt(() => readBytes(file, MAX_SECRET_FILE_BYTES));
-  // Windows PowerShell's `>` writes UTF-16.
-  const text = plainText(bytes?.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8') ?? '');
+  const text = bytes ? decodeText(bytes) : '';
   const example = join(dirname(file), '.env.example');
   const isDotenv = basename(file).startsWith('.env') && existsSync(example);
   return credentialsIn(text.includes('\0') ? '' : text, isDotenv ? attempt(() => readText(example)) : '');
@@ -53,7 +69,7 @@ function inPatch(project: Project, patch: string): Credentials[] {
 }
 
 /** Each value as programs print it: plain, in JSON, in a URL, and at each of the three offsets within Base64. */
-function withForms(credentials: Credentials): [form: string, name: string][] {
+function withForms(credentials: Credentials): Form[] {
   return [...credentials].flatMap(([value, name]) => {
     const bytes = Buffer.from(value);
     const inBase64 = [0, 1, 2].map((skip) =>
@@ -66,7 +82,7 @@ function withForms(credentials: Credentials): [form: string, name: string][] {
       inUrl,
       ...inBase64.filter(({ length }) => length >= 12),
     ]);
-    return [...forms].map((form): [string, string] => [form, name]);
+    return [...forms].map((form): Form => [form, name]);
   });
 }
 

@@ -30,10 +30,10 @@ const SKIPPED = new Set([
 ]);
 const MANIFEST = /^(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|Gemfile|composer\.json|pom\.xml)$|\.csproj$/;
 
-/** The project's secret files as absolute paths, without a walk of the tree on an ordinary call. */
-export function findSecretFiles(project: Project): string[] {
+/** The project's secret files as absolute paths, without a walk of the tree unless `afresh` asks for one. */
+export function findSecretFiles(project: Project, afresh: boolean = false): string[] {
   const main = mainCheckout(project.root);
-  return [...filesIn(project, project.root, 'own'), ...(main ? filesIn(project, main, 'main') : [])];
+  return [...filesIn(project, project.root, 'own', afresh), ...(main ? filesIn(project, main, 'main', afresh) : [])];
 }
 
 /** Secret files are seldom committed, so the scripts of a linked worktree often reach for the main checkout's. */
@@ -44,13 +44,13 @@ function mainCheckout(root: string): string | undefined {
   return main && resolve(root, main);
 }
 
-function filesIn(project: Project, checkout: string, name: string): string[] {
+function filesIn(project: Project, checkout: string, name: string, afresh: boolean): string[] {
   const patterns = secretFilesOf(project);
   const key = JSON.stringify([checkout, patterns]);
   const file = join(project.root, LOCAL_DIR, 'cache', `secret-files.${name}.json`);
   const now = Date.now();
   const stored = attempt(() => JSON.parse(readFileSync(file, 'utf8')) as SecretIndex);
-  const isFresh = stored?.key === key && Math.abs(now - stored.builtAt) < REBUILD_AFTER_MS;
+  const isFresh = !afresh && stored?.key === key && Math.abs(now - stored.builtAt) < REBUILD_AFTER_MS;
   const index = isFresh ? stored : { key, builtAt: now, checkedAt: 0, watched: [''], files: [] };
   const isChanged = (dir: string): boolean =>
     index.checkedAt === 0 ||
