@@ -1,14 +1,20 @@
 import { LOG_FILE, POLICY_FILE, PROFILE_FILE, PROTOCOL_FILE } from '../base/layout.ts';
 import { type Policy, PUBLISH_COMMANDS } from '../base/policy.ts';
 import { printJson } from '../formats/json-print.ts';
+import { PRESETS } from '../presets/index.ts';
 import type { Pack, Setup } from './pack.ts';
 import { checklistFiles, profileFile } from './profile.ts';
 import { runtimeFile } from './runtime-file.ts';
 
+function publishCommandsOf(presets: Setup['presets']): string[] {
+  return [...new Set(presets.flatMap((preset) => preset.publishCommands ?? []))];
+}
+
 export function policyOf({ presets }: Pick<Setup, 'presets'>): Policy {
   return {
     secretFiles: [...new Set(presets.flatMap((preset) => preset.secretFiles ?? []))],
-    publishCommands: [...new Set(presets.flatMap((preset) => preset.publishCommands ?? []))],
+    // A project often holds more than its detected stacks, and `cargo publish` publishes wherever it runs.
+    publishCommands: publishCommandsOf(PRESETS),
     publishEdits: presets.flatMap((preset) => preset.publishEdits ?? []),
   };
 }
@@ -40,7 +46,7 @@ export const core: Pack = {
         { name: 'cross-reviewer', description: 'Reviews a change read-only and returns a verdict.', access: 'read' },
       ],
       events: ['start', 'before-tool', 'after-tool'],
-      askCommands: ['gh pr merge', ...PUBLISH_COMMANDS, ...policy.publishCommands, ...config.gate.commands],
+      askCommands: ['gh pr merge', ...PUBLISH_COMMANDS, ...publishCommandsOf(setup.presets), ...config.gate.commands],
       notices: hasCommands ? [] : [NO_COMMAND],
     };
   },

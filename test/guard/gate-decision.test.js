@@ -54,6 +54,24 @@ test("a merge is judged by the merged branch's content and evidence", () => {
   expect(claudeShell(root, 'git merge feature').reason).toContain('is open');
 });
 
+test('a pull request is judged by its own commit where that is known, and otherwise the user is warned', () => {
+  const { root } = shipped();
+  handOff(root);
+  commit(root);
+  const unverified = git(root, 'rev-parse', 'HEAD');
+  write(root, { 'src/a.js': '2\n' });
+  expect(decisionOn(root, 'gh pr merge 12')).toBe('deny');
+  verifyAndApprove(root);
+  commit(root);
+  expect(claudeShell(root, 'gh pr merge 12')).toMatchObject({
+    decision: 'ask',
+    reason: expect.stringContaining('not known offline'),
+  });
+  expect(decisionOn(root, `gh pr merge 12 --match-head-commit ${unverified}`)).toBe('deny');
+  git(root, 'update-ref', 'refs/pull/12/head', unverified);
+  expect(decisionOn(root, 'gh pr merge 12')).toBe('deny');
+});
+
 test('with no verify fence the guard asks rather than denies', () => {
   const { root } = shipped();
   write(root, { [PROFILE]: 'No checks.\n' });

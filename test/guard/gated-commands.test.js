@@ -18,9 +18,13 @@ const { root } = shipped({
   'packages/a/package.json': { name: 'a', scripts: { ship: 'npm publish' } },
   'packages/b/package.json': { name: 'b', scripts: { ship: 'echo nothing' } },
   'scripts/release.sh': '#!/bin/sh\nset -e\nnpm publish\n',
+  'scripts/release.ps1': 'if ($?) { npm publish }\n',
+  'bin/ship': '#!/usr/bin/env bash\ngit push\n',
+  Makefile: 'test:\n\tnpm test\nrelease: test\n\t@npm publish\nship: release\n',
+  justfile: 'test:\n  npm test\nrelease: test\n  cargo publish\n',
   'scripts/tasks.sh': 'case $1 in\n  test) npm test ;;\n  ship) npm publish ;;\nesac\n',
 });
-configure(root, { gate: { commands: ['dotnet nuget push', './gradlew publish', 'vercel --prod', 'twine upload'] } });
+configure(root, { gate: { commands: ['./scripts/tasks.sh ship'] } });
 git(root, 'branch', 'feature', git(root, 'commit-tree', '-p', 'HEAD', '-m', 'work', 'HEAD^{tree}'));
 git(root, 'tag', 'v1');
 git(root, 'config', 'alias.up', 'push origin');
@@ -73,6 +77,14 @@ describe('on the default branch', () => {
     'npm --prefix packages/a run ship',
     'turbo run ship',
     './scripts/release.sh',
+    './scripts/tasks.sh ship',
+    'pwsh -File scripts/release.ps1',
+    'bin/ship',
+    'make -j4 test ship',
+    'make -C . release',
+    'cd src && just release',
+    'pnpm changeset publish',
+    'pnpm --filter a exec vercel --prod',
     'docker --context x push image',
     'dotnet nuget push a.nupkg',
     './gradlew clean :lib:publish',
@@ -119,6 +131,11 @@ describe('on the default branch', () => {
     'npm run release -- --dry-run',
     'npm run ship -w b',
     './scripts/tasks.sh test',
+    'bash -n scripts/release.sh',
+    'make',
+    'make -n release',
+    'just test',
+    'pnpm add release-it',
     'docker run --rm image push',
     'dotnet publish',
     './gradlew publishToMavenLocal',

@@ -86,6 +86,8 @@ describe('a shell command', () => {
     "cat > docs.md <<'EOF'\ncat .env\nEOF",
     'cd py && python -m venv .env && source .env/bin/activate && cat .env/bin/activate && env && rm -rf .env',
     'source .env && npm test && echo $PORT',
+    'jq .env .claude/settings.json',
+    'docker inspect app | jq .env',
     'yq e .tls.key values.yaml',
     'node --env-file=.env server.js',
     `node -e "console.log(fs.existsSync('.env'))"`,

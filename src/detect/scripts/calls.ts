@@ -11,7 +11,7 @@ export const TASK_RUNNERS: Record<'make' | 'just', (tree: Tree, dir: string) => 
   just: justRecipes,
 };
 
-function runnerCall(tree: Tree, cwd: string, runner: 'make' | 'just', args: string[]): Call {
+export function runnerCall(tree: Tree, cwd: string, runner: 'make' | 'just', args: string[]): Call {
   if (args.some((arg) => /^(?:-f|--file|--justfile)/.test(arg))) return { tasks: [] };
   const at = args.indexOf('-C');
   const dir = at < 0 ? cwd : pathIn(cwd, args[at + 1] ?? '.');

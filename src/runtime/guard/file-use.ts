@@ -72,7 +72,9 @@ function filterUse(program: string, words: Word[]): Partial<FileUse> {
   const hasFlag = (pattern: RegExp): boolean => words.some(({ text }) => pattern.test(text));
   // In `jq .data.key a.json` the filter looks like a key file.
   if (program === 'jq' || program === 'yq') {
-    return { shown: words.filter((word) => isOperand(word) && !/^\.(?![./]|env\b)|[ |(]/.test(word.text)).slice(-1) };
+    const operands = words.filter(isOperand);
+    const filter = operands.length > 1 ? /^\.(?![./]|env\b)|[ |(]/ : /^\.(?![./])|[ |(]/;
+    return { shown: operands.slice(-1).filter(({ text }) => !filter.test(text)) };
   }
   const isSearch = /grep|^(?:rg|ag|ack)$/.test(program);
   // These print only names, a count or nothing.

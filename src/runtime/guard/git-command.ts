@@ -69,13 +69,14 @@ export function commitOf(cwd: string, ref: string): string | undefined {
   return tryGit(cwd, ['rev-parse', '-q', '--verify', `${ref}^{commit}`]);
 }
 
-/** For a `gh` or `glab` command that merges a pull request: its number or branch, which may be empty. */
+/** For a `gh` or `glab` command that merges a pull request: its pinned commit, number or branch, which may be empty. */
 export function mergedRequest({ program, args }: Step): string | undefined {
   if ((program !== 'gh' && program !== 'glab') || args.includes('--disable-auto')) return undefined;
   const [group, action, selector = ''] = args.filter(
     (arg, at) => arg[0] !== '-' && !REQUEST_VALUE_FLAG.test(args[at - 1] ?? ''),
   );
-  if (/^(?:pr|mr) (?:merge|accept)$/.test(`${group} ${action}`)) return selector;
+  const pinned = /(?:^| )--(?:match-head-commit|sha)[ =]([\da-f]{7,})/.exec(args.join(' '))?.[1];
+  if (/^(?:pr|mr) (?:merge|accept)$/.test(`${group} ${action}`)) return pinned ?? selector;
   const has = (pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
   return group === 'api' && has(/\/merge$/) && has(/PUT$/i) ? '' : undefined;
 }

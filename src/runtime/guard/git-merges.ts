@@ -1,7 +1,7 @@
 import { tryGit } from '../../base/git.ts';
 import { type Position, previousBranch } from './branch-position.ts';
 import { commitOf, type GitCommand, hasFlag, shortName } from './git-command.ts';
-import { type Landing, landingOf } from './landing.ts';
+import { isDynamic, type Landing, landingOf } from './landing.ts';
 
 /** What a git command brings into the local default branch, other than that branch's own history. */
 export function mergeLandings(command: GitCommand, position: Position): Landing[] {
@@ -45,10 +45,18 @@ function isOwnHistory(ref: string, { cwd, main }: Position): boolean {
   return remotes.some((remote) => [remote, `${remote}/HEAD`, `${remote}/${main}`].includes(name));
 }
 
-/** The host merges a pull request's branch as it was pushed. Which branch a number means cannot be known offline. */
+/** The host merges a pull request's branch as it was pushed. Offline, a number tells the branch only if it was fetched. */
 export function requestLanding(selector: string, { cwd, main, branch }: Position): Landing {
-  const head = /^#?\d*$|:\/\//.test(selector) ? branch : selector;
-  const ref = head === main ? undefined : [`origin/${head}`, head].find((name) => commitOf(cwd, name));
-  if (ref) return { what: `merges a pull request, taken to be the one for ${head}`, cwd, ref };
-  return { what: 'merges a pull request', cwd, unknown: 'Its commit is not known here. Check out its branch first.' };
+  const what = 'merges a pull request';
+  const firstKnown = (refs: string[]): string | undefined => refs.find((ref) => commitOf(cwd, ref));
+  const number = /^(?:#|.*:\/\/.*?\/(?:pull|merge_requests)\/)?(\d{1,6})(?:\/.*)?$/.exec(selector)?.[1];
+  if (selector && !number && !isDynamic(selector)) {
+    const ref = firstKnown([`origin/${selector}`, selector]);
+    return ref ? { what, cwd, ref } : { what, cwd, unknown: `${selector} is not known here. Fetch it first.` };
+  }
+  const fetched = number && firstKnown([`refs/pull/${number}/head`, `origin/pr/${number}`]);
+  if (fetched) return { what, cwd, ref: fetched };
+  const ref = branch === main ? undefined : firstKnown([`origin/${branch}`, branch]);
+  const doubt = `. Its branch is not known offline, so check that it holds what is judged here: ${ref ?? 'the working tree'}`;
+  return { what: ref && !selector ? what : what + doubt, cwd, ref };
 }
