@@ -4,50 +4,50 @@ import { examine, type Report } from '../doctor/examine.ts';
 import { type Finding, statementOf } from '../doctor/finding.ts';
 import { colors } from './colors.ts';
 import { projectRoot } from './project-root.ts';
-
-function section(title: string, lines: string[]): string[] {
-  return lines.length > 0 ? [[colors.bold(title), ...lines].join('\n')] : [];
-}
+import { countOf, printJsonReport, section } from './report.ts';
 
 function trialLines({ trials }: Report): string[] {
   return [...new Set(trials.map(({ client }) => client))].map((id) => {
     const results = trials
       .filter(({ client }) => client === id)
       .map(({ name, passed }) => (passed ? `${colors.green('✓')} ${name}` : `${colors.red('✗')} ${name}`));
-    return `  ${CLIENT_NAMES[id]}: ${results.join(', ')}`;
+    return `${CLIENT_NAMES[id]}: ${results.join(', ')}`;
   });
 }
 
 function sizeLines({ alwaysLoaded }: Report): string[] {
   return alwaysLoaded.flatMap(({ client, bytes, parts }) => [
-    `  ${CLIENT_NAMES[client]}: ${bytes} bytes`,
-    ...parts.map((part) => colors.dim(`  ${String(part.bytes).padStart(8)}  ${part.source}`)),
+    `${CLIENT_NAMES[client]}: ${bytes} bytes`,
+    ...parts.map((part) => colors.dim(`${String(part.bytes).padStart(8)}  ${part.source}`)),
   ]);
 }
 
 function findingLines(findings: Finding[], paint: (text: string) => string): string[] {
   return findings.flatMap((finding) => [
-    `  ${paint('•')} ${statementOf(finding)}`,
-    `    Fix: ${finding.fix.replaceAll('\n', '\n    ')}`,
+    `${paint('•')} ${statementOf(finding)}`,
+    `  Fix: ${finding.fix.replaceAll('\n', '\n  ')}`,
   ]);
 }
 
 function describe(report: Report): string {
   const errors = report.findings.filter(({ level }) => level === 'error');
   const notices = report.findings.filter(({ level }) => level === 'notice');
-  const count = ({ length }: Finding[], noun: string): string => `${length} ${noun}${length === 1 ? '' : 's'}`;
   const verdict = report.ok ? colors.green('The install works') : colors.red('The install is broken');
   return [
     ...section('Tried on sample input', trialLines(report)),
     ...section('Always-loaded text', sizeLines(report)),
     ...section('Notices', findingLines(notices, colors.yellow)),
     ...section('Errors', findingLines(errors, colors.red)),
-    `${verdict}: ${count(errors, 'error')}, ${count(notices, 'notice')}.`,
-  ].join('\n\n');
+    '',
+    `${verdict}: ${countOf(errors, 'error')}, ${countOf(notices, 'notice')}.`,
+  ]
+    .join('\n')
+    .trim();
 }
 
 export async function runDoctor(dir: string, { json }: { json?: boolean }): Promise<number> {
   const report = await examine(projectRoot(dir));
-  console.log(json ? JSON.stringify(report, null, 2) : describe(report));
+  if (json) printJsonReport(report);
+  else console.log(describe(report));
   return report.ok ? EXIT_DONE : EXIT_FAILED;
 }

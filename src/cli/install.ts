@@ -17,11 +17,24 @@ export function installReport({ plan, notices, userSteps }: InstallPlan): Report
   return reportOf(plan, notices, userSteps);
 }
 
+/** Checks the settings that the user had before us. A run that meets none is spared loading the checks. */
+async function inertSettings(planned: InstallPlan): Promise<string[]> {
+  const { plan, lock, wanted } = planned;
+  const isSettings = (path: string): boolean =>
+    wanted.some((file) => file.path === path && (file.kind === 'entries' || file.kind === 'toml'));
+  if (!plan.changes.some(({ path, before }) => before && !lock?.files[path] && isSettings(path))) return [];
+  return (await import('../doctor/clients.ts')).blockingSettings(planned);
+}
+
 export function install(root: string, request: Request): Promise<InstallRun> {
   return inTurn(root, async () => {
     const planned = await planInstall(root, request);
     const backup = (await applyPlan(planned.view, planned.plan)) ?? null;
-    return { planned, report: { ...installReport(planned), written: planned.plan.changes.length > 0, backup } };
+    const userSteps = [...(await inertSettings(planned)), ...planned.userSteps];
+    return {
+      planned,
+      report: { ...installReport(planned), userSteps, written: planned.plan.changes.length > 0, backup },
+    };
   });
 }
 
@@ -43,7 +56,7 @@ export function closingLines({ planned, report }: InstallRun): string[] {
   if (planned.lock) return [`Updated ${files}.${standing}`];
   const { name, local } = planned.config;
   const next = `Look over ${PROFILE_FILE}${local ? '' : ', then commit'}.`;
-  return [`Installed for ${name}: ${files}.${standing} ${next}`, planned.firstTry];
+  return [`Installed for ${name}: ${files}.${standing}`, next, planned.firstTry];
 }
 
 export function exitCodeOf({ ok }: Report): number {

@@ -52,12 +52,13 @@ export async function withDiffs(report: Report, { changes }: Plan): Promise<Repo
 
 const asArgument = (path: string): string => (/^[\w./-]+$/.test(path) ? path : `"${path}"`);
 
-function section(title: string, lines: string[]): string[] {
+export function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ['', colors.bold(title), ...lines.map((line) => line.replace(/^/gm, '  '))] : [];
 }
 
 const PAINTS = { create: colors.green, update: colors.yellow, delete: colors.red };
 const MAX_SINGLE_FILES = 3;
+const MAX_PARTS = 5;
 
 function changeLine({ path, action }: Report['changes'][number]): string {
   return `${PAINTS[action](action)}  ${path}`;
@@ -74,8 +75,8 @@ export function changeLines({ changes }: Report): string[] {
     const { path, action } = group[0] as Report['changes'][number];
     if (action === 'update' || group.length <= MAX_SINGLE_FILES) return group.map(changeLine);
     const parts = new Set(group.map((change) => /\/([^/]*\/?)/.exec(change.path)?.[1]));
-    const inside = parts.size <= 5 ? `: ${[...parts].join(', ')}` : '';
-    return `${changeLine({ path: path.replace(/\/.*/, '/'), action })} ${colors.dim(`(${group.length} files${inside})`)}`;
+    const inside = parts.size <= MAX_PARTS ? colors.dim(` (${[...parts].join(', ')})`) : '';
+    return changeLine({ path: `${group.length} files in ${path.replace(/\/.*/, '/')}`, action }) + inside;
   });
 }
 

@@ -28,8 +28,15 @@ async function session(title: string, steps: () => Promise<number>): Promise<num
   }
 }
 
+/** Breaks lines between words, since the terminal would break them mid-word and through the wizard's margin. */
+function wrapped(lines: string[]): string {
+  const width = Math.max((process.stdout.columns || 80) - 8, 40);
+  const piece = new RegExp(`(?=.{${width + 1}})(.{1,${width}}\\S) +`, 'g');
+  return lines.join('\n').replace(/^( *)(.*)$/gm, (_, indent, text) => indent + text.replace(piece, `$1\n${indent}  `));
+}
+
 function show(lines: string[]): void {
-  const text = lines.join('\n').trim();
+  const text = wrapped(lines).trim();
   if (text) prompts.log.message(text);
 }
 
@@ -102,7 +109,7 @@ export function installWizard(root: string, flags: Request): Promise<number> {
 
     const run = await install(root, request);
     show(findingLines(run.report));
-    prompts.outro(closingLines(run).join('\n   '));
+    prompts.outro(wrapped(closingLines(run)).replaceAll('\n', '\n   '));
     return exitCodeOf(run.report);
   });
 }

@@ -4,15 +4,12 @@ import { LOCK_FILE } from '../base/layout.ts';
 import { CLIENT_NAMES, type ClientId } from '../base/names.ts';
 import { messageOf } from '../base/refusal.ts';
 import { type InstallPlan, planInstall } from '../cli/install-plan.ts';
-import { claudeDoctor } from '../clients/claude/doctor.ts';
-import { codexDoctor } from '../clients/codex/doctor.ts';
-import { geminiDoctor } from '../clients/gemini/doctor.ts';
-import { opencodeDoctor } from '../clients/opencode/doctor.ts';
 import { parseConfig, readConfig } from '../config/read.ts';
 import { leftovers } from '../packs/adoption.ts';
 import { profileGaps } from '../packs/profile-drift.ts';
 import { projectView } from '../plan/view.ts';
 import { findProgram } from '../runtime/process/program.ts';
+import { DOCTORS } from './clients.ts';
 import { gitFaults, logFaults, profileFaults } from './contract-files.ts';
 import type { ClientDoctor, Examination, LoadedText } from './examination.ts';
 import { error, type Finding, fromRefusal, INSTALLER, notice, statementOf } from './finding.ts';
@@ -22,8 +19,6 @@ import { type TrialResult, tryOurWiring } from './our-wiring.ts';
 import { absentFixers, absentRoutes, switchedOff } from './pack-settings.ts';
 import { syntaxFaults } from './settings-file.ts';
 import { missingScripts } from './wiring.ts';
-
-const DOCTORS = [claudeDoctor, codexDoctor, geminiDoctor, opencodeDoctor];
 
 export interface Report {
   ok: boolean;

@@ -16,7 +16,9 @@ export function installState({ changes, findings }: Plan, lock: Lock): Finding[]
   const recorded = changes.filter(({ path, after }) => after && lock.files[path]?.kind === 'generated');
   const missing = recorded.filter(({ before }) => !before);
   const altered = recorded.filter(({ path, before }) => before && isThisVersion && /\.c?js$/.test(path));
-  const pending = changes.filter((change) => !change.personal && ![...missing, ...altered].includes(change));
+  // A fresh clone is whole without the personal seeds, which the shared lock records, but not without other ignored files.
+  const needed = changes.filter(({ path, personal }) => !(personal && lock.files[path]));
+  const pending = needed.filter((change) => ![...missing, ...altered].includes(change));
   const cause = isThisVersion ? 'The install is out of date' : `Version ${lock.installer} is installed`;
   return [
     ...missing.map(({ path }) => error('The file is missing.', RERUN, { file: path })),

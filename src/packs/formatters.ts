@@ -7,6 +7,8 @@ import type { Json, ProjectView, Wanted } from '../plan/wanted.ts';
 import type { Setup } from './pack.ts';
 
 const FORMATTED = /\.(?:md|jsonc?|[cm]?[jt]s|ya?ml|toml)$/;
+/** Only some clones have these, and a shared ignore list must be the same in all. */
+const PERSONAL = /\.(?:local|override)\.md$/;
 const SCRIPT = /\.[cm]?[jt]s$/;
 
 const PRETTIER_CONFIG = /^(?:\.prettier(?:rc|ignore)|prettier\.config\.)/;
@@ -16,7 +18,9 @@ const ESLINT_CONFIGS = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((extension) 
 
 /** What keeps Prettier, Biome and ESLint passing once `files` are installed. */
 export function formatterFiles(files: Wanted[], { view }: Setup): Wanted[] {
-  const paths = files.map(({ path }) => path).filter((path) => FORMATTED.test(path) && !inHarnessDir(path));
+  const paths = files
+    .map(({ path }) => path)
+    .filter((path) => FORMATTED.test(path) && !PERSONAL.test(path) && !inHarnessDir(path));
   // A tool sees the file that a link leads to under that file's own name.
   const written = [...new Set(paths.flatMap((path) => [path, view.realPath(path)]))].sort();
   const names = view.list('.');

@@ -4,12 +4,13 @@ import type { JsonEntry } from '../plan/wanted.ts';
 import type { Contribution, Pack, Setup } from './pack.ts';
 import { runtimeFile } from './runtime-file.ts';
 
-function contribute({ config, view }: Setup): Contribution {
+function contribute(setup: Setup): Contribution {
+  const { config, view } = setup;
   if (!config.agents.includes('claude')) {
     return { notices: ['The hud pack adds nothing here: only Claude Code runs a command for its status line.'] };
   }
   const script = runtimeFile('statusline');
-  const path = claudeSettingsPath(config);
+  const path = claudeSettingsPath(setup);
   const command = rootFinder(script.path);
   const entry: JsonEntry = { kind: 'key', at: ['statusLine'], value: { type: 'command', command } };
   const settings = view.read(path) ?? '';

@@ -1,6 +1,6 @@
 import { parse } from 'jsonc-parser';
 import { CONFIG_FILE } from '../base/layout.ts';
-import { claudeSettingsPath } from '../clients/claude/files.ts';
+import { CLAUDE_SETTINGS, claudeSettingsPath } from '../clients/claude/files.ts';
 import { MCP_FILE } from '../runtime/delegate/mcp-layout.ts';
 import type { Agent, Contribution, Pack, Setup } from './pack.ts';
 import { mcpRegistration } from './routing-mcp.ts';
@@ -35,12 +35,13 @@ const AGENTS: Agent[] = [
 ];
 
 /** Only on request, since it lowers the everyday model, and never over a model in either settings file. */
-function opusplan({ config, view }: Setup): Pick<Contribution, 'files' | 'tips'> {
-  const models = [true, false].map((local) => parse(view.read(claudeSettingsPath({ ...config, local })) ?? '')?.model);
+function opusplan(setup: Setup): Pick<Contribution, 'files' | 'tips'> {
+  const { config, view } = setup;
+  const models = CLAUDE_SETTINGS.map((path) => parse(view.read(path) ?? '')?.model);
   if (!config.agents.includes('claude') || models.some((model) => model && model !== OPUSPLAN)) return {};
   if (config.routing.opusplan) {
     const entries = [{ kind: 'key' as const, at: ['model'], value: OPUSPLAN }];
-    return { files: [{ kind: 'entries', path: claudeSettingsPath(config), entries }] };
+    return { files: [{ kind: 'entries', path: claudeSettingsPath(setup), entries }] };
   }
   const offer = `To have Claude Code plan on Opus and edit on Sonnet, set routing.opusplan to true in ${CONFIG_FILE} and re-run.`;
   return models.includes(OPUSPLAN) ? {} : { tips: [{ path: MCP_FILE, text: offer }] };

@@ -1,7 +1,6 @@
 import { AGREEMENT_FILE, CONFIG_FILE, LOCAL_DIR, LOCK_FILE } from '../base/layout.ts';
 import { Refusal } from '../base/refusal.ts';
-import { AGENTS_MD } from '../clients/instructions.ts';
-import { withoutBlock } from '../formats/block.ts';
+import { AGENTS_MD, hasOwnText } from '../clients/instructions.ts';
 import { inFile } from '../plan/plan.ts';
 import type { ProjectView, Wanted } from '../plan/wanted.ts';
 import type { Setup } from './pack.ts';
@@ -81,8 +80,7 @@ function swapped(file: Wanted, ours: string, theirs: string): Wanted {
 
 /** Claude Code reads the project's AGENTS.md only while there is no CLAUDE.md, so one that we create must import it. */
 function hidesAgentsMd(view: ProjectView): boolean {
-  const hasOwnText = (path: string): boolean => withoutBlock(view.read(path) ?? '').trim() !== '';
-  return hasOwnText(AGENTS_MD) && !hasOwnText(CLAUDE_MD);
+  return hasOwnText(view, AGENTS_MD) && !hasOwnText(view, CLAUDE_MD);
 }
 
 /** No one skills folder serves every client, so a skill goes to each folder that ours go to. */

@@ -3,8 +3,9 @@ import { join, posix } from 'node:path';
 import { CONFIG_FILE, LOCK_FILE } from '../base/layout.ts';
 import { Refusal } from '../base/refusal.ts';
 import { readBytes } from '../base/text-file.ts';
-import { checkoutOf, EXCLUDE_FILE, excludeBlock, exposedPaths, ignoreRules } from './git-visibility.ts';
-import { LOCAL_LOCK_FILE, type LockRecord, readLock } from './lock.ts';
+import { checkoutOf, EXCLUDE_FILE, ignoreRules } from './git-visibility.ts';
+import { LOCAL_LOCK_FILE, readLock } from './lock.ts';
+import { keepPersonal } from './personal.ts';
 import type { Finding, Survey } from './plan.ts';
 import { writablePath } from './view.ts';
 import type { ProjectView, Wanted } from './wanted.ts';
@@ -32,43 +33,6 @@ function emptyFoldersAbove(view: ProjectView, paths: string[]): string[] {
   const file = [...folders].find((dir) => !statSync(join(view.root, dir)).isDirectory());
   if (file) throw new Refusal(`${file} is a file, and the harness needs a folder there. Rename it.`);
   return [...folders].filter((dir) => dir !== '.' && view.list(dir).length === 0);
-}
-
-function isOurFile(record: LockRecord | undefined): boolean {
-  return record !== undefined && ('hash' in record || 'text' in record || record.created === true);
-}
-
-const LOSSES: Partial<Record<Wanted['kind'], string>> = {
-  block: 'the lines that we add to it',
-  toml: 'the settings that we add to it',
-  entries: 'the hooks and settings that we add to it',
-};
-
-/** Narrows a personal install to what git will not show, and hides the files that it creates. */
-function keepPersonal(view: ProjectView, survey: Survey): Partial<Survey> & { leftOut: Finding[] } {
-  const checkout = checkoutOf(view.root);
-  if (!checkout) {
-    const message = 'this is no git repository, so nothing is hidden yet. Run again after git init';
-    return { leftOut: [{ path: CONFIG_FILE, kind: 'note', message }] };
-  }
-  const exposed = exposedPaths(view.root, [...survey.wanted.map(({ path }) => path), CONFIG_FILE, LOCK_FILE]);
-  const shared = [LOCK_FILE, CONFIG_FILE].find((path) => exposed.has(path));
-  if (shared) {
-    throw new Refusal(`Git tracks ${shared}, so this project has a shared install. Pass --no-local, not --local.`);
-  }
-  const wanted = survey.wanted.filter(({ path }) => !exposed.has(path));
-  const created = wanted
-    .map(({ path }) => path)
-    .filter((path) => !survey.disk.get(path) || isOurFile(survey.records.get(path)));
-  // A file of ours that has been committed since is the team's, and deleting it would show.
-  const records = new Map([...survey.records].filter(([path, record]) => !(exposed.has(path) && isOurFile(record))));
-  const leftOut = survey.wanted
-    .filter(({ path }) => exposed.has(path))
-    .map(({ path, kind }): Finding => {
-      const message = `left out because ${exposed.get(path)}, so you go without ${LOSSES[kind] ?? 'our version'}`;
-      return { path, kind: 'note', message };
-    });
-  return { wanted: [excludeBlock(checkout, created), ...wanted], records, leftOut };
 }
 
 /** The wanted files that git keeps from other clones. A re-run that finds all in place is spared the git call. */

@@ -13,6 +13,12 @@ function cloneOf(dir) {
   return clone;
 }
 
+test('personal instruction files leave no trace in what is shared', () => {
+  const personal = { 'CLAUDE.local.md': 'Mine.\n', 'AGENTS.override.md': 'Mine.\n' };
+  const shared = { '.gitignore': Object.keys(personal).join('\n'), 'AGENTS.md': '# Ours\n', '.prettierrc': '{}\n' };
+  run(cloneOf(installed({ ...personal, ...shared })), ['--check']);
+});
+
 describe("where git ignores the clients' folders", () => {
   test('a fresh clone passes --check, fails doctor, and gets a working install from a plain run', () => {
     const dir = installed(IGNORING);

@@ -70,6 +70,14 @@ describe('settings.json', () => {
     expect(message).toContain(cause);
   });
 
+  test.each([
+    [SETTINGS, { disableAllHooks: true }, 'runs none of our hooks'],
+    [SETTINGS, { model: 3 }, 'drops the whole file'],
+    ['.codex/config.toml', '[features]\nhooks = false\n', 'runs none of our hooks'],
+  ])('the summary says where %s with %j leaves the install inert', (path, content, words) => {
+    expect(run(folder({ [path]: content })).userSteps[0]).toContain(words);
+  });
+
   onPosix('keeps its mode', () => {
     const dir = folder({ [SETTINGS]: '{}\n' });
     chmodSync(join(dir, SETTINGS), 0o600);
@@ -225,7 +233,9 @@ test('the summary says that teammates will not get a git-ignored .claude', () =>
 test('the summary is short, and a later run does not repeat its advice', () => {
   const dir = folder({ 'AGENTS.md': '# Mine\n', 'package.json': { scripts: { test: 'vitest run' } } });
   const { stdout } = installer(dir);
-  expect(stdout).toMatch(/create {2}\.claude\/ \(\d+ files.*update {2}AGENTS\.md.*Optional agents.*approve the hooks/s);
+  expect(stdout).toMatch(
+    /create {2}\d+ files in \.claude\/.*update {2}AGENTS\.md.*Optional agents.*approve the hooks/s,
+  );
   expect(stdout.split('\n').length).toBeLessThan(30);
   expect(installer(dir).stdout).toBe('Up to date: nothing to do.\n');
   expect(run(dir, ['--agents', 'claude,codex,gemini'])).toMatchObject({
@@ -259,6 +269,14 @@ test('with an open, silent pipe as standard input it finishes with the defaults'
     agents: ['claude', 'codex', 'gemini'],
     packs: ['core', 'team'],
   });
+});
+
+test("--templates is found from the current folder, or else from the project's root", () => {
+  for (const typed of ['shop/kit', 'kit']) {
+    const dir = folder({ 'shop/kit/.claude/rules/team.md.hbs': 'Ours.\n' });
+    run(dir, ['shop', '--templates', typed]);
+    expect(readJson(dir, `shop/${CONFIG}`).templates).toBe('kit');
+  }
 });
 
 describe('refusals', () => {

@@ -229,6 +229,13 @@ describe('--local', () => {
     expect(run(dir, ['--local']).notices.join('\n')).toContain('no git repository');
   });
 
+  test('takes settings.json where the personal file is the tracked one', () => {
+    const dir = repository({ '.claude/settings.local.json': '{}\n' });
+    run(dir, ['--local']);
+    expect(readJson(dir, SETTINGS).hooks.PreToolUse).toHaveLength(1);
+    expect(status(dir)).toBe('');
+  });
+
   test('says so where Codex cannot get the agreement', () => {
     expect(run(repository(LIVED_IN), ['--local']).notices.join('\n')).toContain(
       'Codex goes without the working agreement',

@@ -13,21 +13,21 @@ import { itemsAt, settingsOf, userSettings } from '../../doctor/settings-file.ts
 import { ourScript, wiresIn } from '../../doctor/wiring.ts';
 import { valueAt } from '../../formats/json-value.ts';
 import { AGENTS_MD, claudeInstructionFiles } from '../instructions.ts';
+import { CLAUDE_SETTINGS, PERSONAL_FILE } from './files.ts';
 import { settingsFaults } from './settings-rules.ts';
 
-const ROOT_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
 const MCP_FILE = '.mcp.json';
 
 function allSettings({ wanted }: Examination): string[] {
-  const inApps = wanted.map(({ path }) => path).filter((path) => path.endsWith(`/${ROOT_SETTINGS[0]}`));
-  return [...ROOT_SETTINGS, ...inApps];
+  const inApps = wanted.map(({ path }) => path).filter((path) => path.endsWith(`/${CLAUDE_SETTINGS[0]}`));
+  return [...CLAUDE_SETTINGS, ...inApps];
 }
 
 /** The more personal file wins: local, then the project's, then the user's. */
 function hooksSwitchedOff({ view, env, home }: Examination): Finding[] {
   const userFile = join(env.CLAUDE_CONFIG_DIR ?? join(home, '.claude'), 'settings.json');
   const layers = [
-    ...ROOT_SETTINGS.toReversed().map((file) => ({ file, off: settingsOf(view, file).disableAllHooks })),
+    ...CLAUDE_SETTINGS.toReversed().map((file) => ({ file, off: settingsOf(view, file).disableAllHooks })),
     { file: userFile, off: userSettings(userFile).disableAllHooks },
   ];
   const { file, off } = layers.find((layer) => layer.off !== undefined) ?? {};
@@ -69,7 +69,7 @@ export const claudeDoctor: ClientDoctor = {
         'Claude Code does not trust this folder yet, so it ignores the allow rules and server approvals here.';
       return [notice(message, 'Start `claude` here and accept the trust dialog.')];
     }
-    const layers = [projectAt(view.root), ...ROOT_SETTINGS.map((file) => settingsOf(view, file))];
+    const layers = [projectAt(view.root), ...CLAUDE_SETTINGS.map((file) => settingsOf(view, file))];
     const listed = (key: string, name: string): boolean => layers.some((layer) => itemsAt(layer, key).includes(name));
     const allowsAll = layers.some((layer) => valueAt(layer, ['enableAllProjectMcpServers']) === true);
     return wiresIn(settingsOf(view, MCP_FILE))
@@ -83,7 +83,7 @@ export const claudeDoctor: ClientDoctor = {
   },
 
   loadedText({ view }) {
-    const own = [...claudeInstructionFiles(view), ...(view.read('CLAUDE.local.md')?.trim() ? ['CLAUDE.local.md'] : [])];
+    const own = [...claudeInstructionFiles(view), ...(view.read(PERSONAL_FILE)?.trim() ? [PERSONAL_FILE] : [])];
     const rules = filesUnder(view, '.claude/rules', /\.md$/).filter(
       (path) => !frontmatterField(view.read(path) ?? '', 'paths'),
     );

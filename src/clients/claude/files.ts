@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { AGREEMENT_FILE, HOOK_FILE } from '../../base/layout.ts';
-import type { Config } from '../../config/schema.ts';
 import type { Setup } from '../../packs/pack.ts';
 import type { JsonEntry, Wanted } from '../../plan/wanted.ts';
 import type { Client, Kit } from '../client.ts';
@@ -19,14 +18,19 @@ import {
 import { claudeDenyRules } from './secret-rules.ts';
 
 const MAX_APP_FOLDERS = 30;
-const PERSONAL_FILE = 'CLAUDE.local.md';
+export const PERSONAL_FILE = 'CLAUDE.local.md';
 
-export function claudeSettingsPath(config: Config): string {
-  return config.local ? '.claude/settings.local.json' : '.claude/settings.json';
+export const CLAUDE_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'] as const;
+
+/** Some projects commit the personal file by accident, and a personal install then takes the other. */
+export function claudeSettingsPath(setup: Setup): string {
+  const [shared, personal] = CLAUDE_SETTINGS;
+  if (!setup.config.local) return shared;
+  return isWritable(setup, personal) || !isWritable(setup, shared) ? personal : shared;
 }
 
 /** Started in a subfolder, Claude Code loads only that folder's settings, so each app's folder gets its own. */
-function settings({ config }: Setup, kit: Kit, dir: string): Wanted {
+function settings(setup: Setup, kit: Kit, dir: string): Wanted {
   const script = posix.join(
     dir.replace(/[^/]+/g, (name) => (name === '.' ? name : '..')),
     HOOK_FILE,
@@ -42,7 +46,7 @@ function settings({ config }: Setup, kit: Kit, dir: string): Wanted {
     ...asks.map((value): JsonEntry => ({ kind: 'item', at: ['permissions', 'ask'], value })),
     ...hookEntries('claude', kit.events, hook, { 'before-tool': 'Bash|PowerShell|Read|Grep|Edit|Write|NotebookEdit' }),
   ];
-  return { kind: 'entries', path: posix.join(dir, claudeSettingsPath(config)), entries };
+  return { kind: 'entries', path: posix.join(dir, claudeSettingsPath(setup)), entries };
 }
 
 function instructions(setup: Setup): Wanted[] {
@@ -97,7 +101,7 @@ export const claude: Client = {
         ...['.', ...apps].map((dir) => settings(setup, kit, dir)),
         ...kit.agents.map(agentFile),
       ],
-      userSteps: [{ path: claudeSettingsPath(setup.config), text }],
+      userSteps: [{ path: claudeSettingsPath(setup), text }],
     };
   },
 };

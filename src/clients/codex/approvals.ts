@@ -7,7 +7,7 @@ import { type Finding, notice } from '../../doctor/finding.ts';
 import { entriesAt, itemsAt, userSettings } from '../../doctor/settings-file.ts';
 import { type Json, type JsonObject, valueAt } from '../../formats/json-value.ts';
 
-export const CODEX_HOOKS = '.codex/hooks.json';
+import { CODEX_HOOKS } from './files.ts';
 
 export function codexUserConfig({ env, home }: Examination): JsonObject {
   return userSettings(join(env.CODEX_HOME ?? join(home, '.codex'), 'config.toml'));

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { readBytes } from '../../base/text-file.ts';
 import type { ClientDoctor, Examination } from '../../doctor/examination.ts';
-import { error, type Finding, notice } from '../../doctor/finding.ts';
+import { error, type Finding, INSTALLER, notice } from '../../doctor/finding.ts';
 import { descriptionsIn, filesUnder } from '../../doctor/instruction-files.ts';
 import { settingsOf, syntaxFaults } from '../../doctor/settings-file.ts';
 import { valueAt } from '../../formats/json-value.ts';
 import { AGENTS_MD, CODEX_INSTRUCTION_BYTES } from '../instructions.ts';
-import { CODEX_HOOKS, codexApprovals, codexUserConfig } from './approvals.ts';
-import { CODEX_CONFIG, CODEX_OVERRIDE } from './files.ts';
+import { codexApprovals, codexUserConfig } from './approvals.ts';
+import { CODEX_CONFIG, CODEX_HOOKS, CODEX_OVERRIDE } from './files.ts';
 
 const HOOK_FILE_KEYS = ['hooks', 'description'];
 const USER_ONLY_KEYS = ['model_provider', 'profile', 'profiles'];
@@ -29,7 +29,7 @@ function instructionFaults(exam: Examination): Finding[] {
   const findings: Finding[] = [];
   if (file === CODEX_OVERRIDE && !bytes.includes('agent-harness:start')) {
     const message = `Codex reads this file in place of ${AGENTS_MD}, so it misses the working agreement.`;
-    findings.push(notice(message, `Delete it, or tell Codex in it to read ${AGENTS_MD}.`, { file }));
+    findings.push(notice(message, `Delete it, or run: ${INSTALLER}`, { file }));
   }
   if (bytes.length > limit) {
     const cutsOurs = bytes.lastIndexOf('agent-harness:end') > limit;

@@ -8,7 +8,7 @@ import { AGENTS_MD, agentsMdBlock, hasOwnText, isWritable, standaloneAgreement }
 import { codexDeniedGlobs } from './secret-globs.ts';
 
 export const CODEX_CONFIG = '.codex/config.toml';
-const HOOKS_FILE = '.codex/hooks.json';
+export const CODEX_HOOKS = '.codex/hooks.json';
 export const CODEX_OVERRIDE = 'AGENTS.override.md';
 const PROFILE = 'harness';
 
@@ -115,7 +115,7 @@ export const codex: Client = {
       files: [
         ...agreement.files,
         { kind: 'toml', path: CODEX_CONFIG, tables: [...general, ...tables] },
-        { kind: 'entries', path: HOOKS_FILE, entries: hooks },
+        { kind: 'entries', path: CODEX_HOOKS, entries: hooks },
         { kind: 'managed', path: rules, text: setup.render(rules, { patterns }) },
         ...kit.agents.map(agentFile),
       ],
@@ -123,7 +123,7 @@ export const codex: Client = {
       tips: tip ? [{ path: CODEX_CONFIG, text: tip }] : [],
       userSteps: [
         {
-          path: HOOKS_FILE,
+          path: CODEX_HOOKS,
           text: 'Codex: trust this folder when it asks, then approve the hooks under /hooks. Until then it skips them silently.',
         },
       ],

@@ -6,8 +6,7 @@ import { descriptionsIn, sizesOf, withImports } from '../../doctor/instruction-f
 import { settingsOf, userSettings } from '../../doctor/settings-file.ts';
 import { valueAt } from '../../formats/json-value.ts';
 import { projectPath } from '../../runtime/project.ts';
-
-const SETTINGS = '.gemini/settings.json';
+import { GEMINI_SETTINGS } from '../instructions.ts';
 
 function userFile({ env, home }: Examination, name: string): string {
   return join(env.GEMINI_CLI_HOME ?? home, '.gemini', name);
@@ -15,7 +14,10 @@ function userFile({ env, home }: Examination, name: string): string {
 
 /** The project's value of a setting or, where it has none, the user's. */
 function setting(exam: Examination, ...path: string[]): unknown {
-  return valueAt(settingsOf(exam.view, SETTINGS), path) ?? valueAt(userSettings(userFile(exam, 'settings.json')), path);
+  return (
+    valueAt(settingsOf(exam.view, GEMINI_SETTINGS), path) ??
+    valueAt(userSettings(userFile(exam, 'settings.json')), path)
+  );
 }
 
 /** Of the rules that cover a folder, Gemini CLI follows the one with the longest path. */
@@ -37,12 +39,12 @@ function isTrusted(exam: Examination): boolean {
 export const geminiDoctor: ClientDoctor = {
   id: 'gemini',
   shellTool: 'run_shell_command',
-  settingsFiles: () => [SETTINGS],
+  settingsFiles: () => [GEMINI_SETTINGS],
 
   faults(exam) {
     if (setting(exam, 'hooksConfig', 'enabled') !== false) return [];
     const message = '"hooksConfig.enabled" is false, so Gemini CLI runs none of our hooks.';
-    return [error(message, `Set it to true in ${SETTINGS}.`)];
+    return [error(message, `Set it to true in ${GEMINI_SETTINGS}.`)];
   },
 
   approvals(exam) {

@@ -14,7 +14,7 @@ export const OPENCODE_CONFIGS = [
   '.opencode/opencode.jsonc',
   '.opencode/opencode.json',
 ];
-export const OPENCODE_PLUGIN = '.opencode/plugins/agent-harness.js';
+const OPENCODE_PLUGIN = '.opencode/plugins/agent-harness.js';
 
 /** The config file that the project has, or the usual one. OpenCode merges them, so a personal install takes a free one. */
 export function opencodeConfigPath({ config, view }: Pick<Setup, 'config' | 'view'>): string {
