@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, messageOf } from '../base/refusal.ts';
-import { plainText, readBytes } from '../base/text-file.ts';
+import { decodeText, readBytes } from '../base/text-file.ts';
 import { type IgnoreRules, ignoreRules } from './ignored.ts';
 import { folderOf, nameOf, seenFrom, upFrom } from './paths.ts';
 
@@ -56,8 +56,7 @@ export function openTree(root: string): Tree {
     once(`text ${path}`, () => {
       try {
         const bytes = hasFile(path) ? readBytes(join(root, path), MAX_MANIFEST_BYTES) : undefined;
-        // Windows PowerShell's `>` writes UTF-16 with this mark.
-        return bytes && plainText(bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8'));
+        return bytes && decodeText(bytes);
       } catch (error) {
         const cause = errorCode(error) ?? messageOf(error).replace(join(root, path), 'it');
         problems.set(path, `could not be read (${cause})`);

@@ -11,5 +11,13 @@ export const node: Preset = {
       'An unawaited promise loses its error',
     ],
   },
-  publishCommands: ['changeset publish', 'lerna publish', 'semantic-release', 'release-it', 'jsr publish'],
+  publishCommands: [
+    'changeset publish',
+    'lerna publish',
+    'semantic-release',
+    'release-it',
+    'np',
+    'jsr publish',
+    'vsce publish',
+  ],
 };

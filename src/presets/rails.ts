@@ -37,5 +37,12 @@ export const rails: Preset = {
   },
   migrations: true,
   secretFiles: ['**/config/master.key', '**/config/credentials/*.key', '**/.kamal/secrets*'],
-  publishCommands: ['kamal deploy', 'kamal redeploy', 'cap production deploy', 'fly deploy', 'gem push'],
+  publishCommands: [
+    'kamal deploy',
+    'kamal redeploy',
+    'cap production deploy',
+    'fly deploy',
+    'gem push',
+    'rake release',
+  ],
 };
