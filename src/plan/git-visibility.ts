@@ -1,4 +1,4 @@
-import { basename, resolve } from 'node:path';
+import { basename, posix, resolve } from 'node:path';
 import { git, nulSeparated, tryGit } from '../base/git.ts';
 import { HARNESS_DIR } from '../base/layout.ts';
 import { inRepository } from './view.ts';
@@ -35,6 +35,12 @@ export function ignoreRules(root: string, paths: string[]): Map<string, { source
     if (source) rules.set(paths[i] as string, { source, negated: bang === '!' });
   }
   return rules;
+}
+
+/** The folders that an ignore file of ours makes exceptions of, which git cannot know until it is written. */
+export function reopenedFolders(file: Wanted): string[] {
+  if (!('text' in file) || basename(file.path) !== '.gitignore') return [];
+  return [...file.text.matchAll(/^!(.+\/)$/gm)].map(([, dir = '']) => posix.join(posix.dirname(file.path), dir));
 }
 
 /** The paths at which a write would show in `git status`, whatever the exclude file says, and why. */

@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { CONFIG_FILE, LOCK_FILE } from '../base/layout.ts';
 import { Refusal } from '../base/refusal.ts';
 import { readBytes } from '../base/text-file.ts';
-import { checkoutOf, EXCLUDE_FILE, ignoreRules } from './git-visibility.ts';
+import { checkoutOf, EXCLUDE_FILE, ignoreRules, reopenedFolders } from './git-visibility.ts';
 import { LOCAL_LOCK_FILE, readLock } from './lock.ts';
 import { keepPersonal } from './personal.ts';
 import type { Finding, Survey } from './plan.ts';
@@ -39,8 +39,10 @@ function emptyFoldersAbove(view: ProjectView, paths: string[]): string[] {
 function ignoredFiles(view: ProjectView, { wanted, records, disk, localLock }: Survey): Map<string, string> {
   const paths = wanted.filter((file) => !(file.kind === 'seed' && file.personal)).map(({ path }) => path);
   if (!localLock && paths.every((path) => records.has(path) && disk.get(path))) return new Map();
-  const rules = [...ignoreRules(view.root, paths)];
-  return new Map(rules.filter(([, { negated }]) => !negated).map(([path, { source }]) => [path, source]));
+  const rules = [...ignoreRules(view.root, paths)].filter(([, { negated }]) => !negated);
+  const ignored = new Map(rules.map(([path, { source }]) => [path, source]));
+  const reopened = wanted.filter(({ path }) => !ignored.has(path)).flatMap(reopenedFolders);
+  return new Map([...ignored].filter(([path]) => !reopened.some((dir) => path.startsWith(dir))));
 }
 
 /** Reads all that planning needs. */

@@ -19,6 +19,12 @@ test('personal instruction files leave no trace in what is shared', () => {
   run(cloneOf(installed({ ...personal, ...shared })), ['--check']);
 });
 
+test('a file that our own exception shares counts as shared from the first run', () => {
+  const dir = repository({ '.gitignore': '[Rr]elease/\n' });
+  expect(run(dir, ['--with', 'workflows']).notices.join('\n')).not.toContain('teammates');
+  run(dir, ['--check']);
+});
+
 describe("where git ignores the clients' folders", () => {
   test('a fresh clone passes --check, fails doctor, and gets a working install from a plain run', () => {
     const dir = installed(IGNORING);
