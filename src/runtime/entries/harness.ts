@@ -28,6 +28,9 @@ async function run([name, ...args]: string[]): Promise<number> {
   return command.run(openProject(rootFor(process.cwd())), args);
 }
 
+// A reader such as `head` may leave early, and the command must still finish and record its result.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
 run(process.argv.slice(2)).then(
   (code) => {
     process.exitCode = code;
