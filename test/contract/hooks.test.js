@@ -17,6 +17,8 @@ import {
 } from './fixture.js';
 
 const DENIED = { permissionDecision: 'deny' };
+const ranInShell = (dir, client, command) =>
+  hook(dir, client, { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_input: { command } }).stdout;
 
 describe('the briefing', () => {
   test('with no handoff gives the branch and recent commits in under 250 bytes', () => {
@@ -102,10 +104,8 @@ describe('before an edit', () => {
   test('so is one that edits inside it through the shell', () => {
     const dir = project();
     open(dir);
-    const ran = (command) =>
-      hook(dir, 'claude', { hook_event_name: 'PostToolUse', tool_name: 'Bash', tool_input: { command } }).stdout;
-    expect(ran('cat src/cart.js > docs/copy.md')).toBe('');
-    expect(ran('sed -i s/a/b/ src/cart.js')).toContain('Overlap: src/cart.js');
+    expect(ranInShell(dir, 'claude', 'cat src/cart.js > docs/copy.md')).toBe('');
+    expect(ranInShell(dir, 'claude', 'sed -i s/a/b/ src/cart.js')).toContain('Overlap: src/cart.js');
     expect(shown(dir)).toMatchObject([{ implementers: ['codex', 'claude'] }]);
   });
 
@@ -117,6 +117,16 @@ describe('before an edit', () => {
     claudeWrites(dir, 'docs/guide.md', { hook_event_name: 'PostToolUse', tool_response: {} });
     verifyAndApprove(dir, 'claude');
     expect(gate(dir)).toMatchObject({ code: 0, remarks: [expect.stringContaining('docs/guide.md')] });
+  });
+
+  test("another agent's file breaks the scope once the named agent has changed it too", () => {
+    const dir = project();
+    open(dir);
+    write(dir, { 'docs/guide.md': 'more\n' });
+    ranInShell(dir, 'claude', 'echo more > docs/guide.md');
+    expect(gate(dir).unmet).not.toContain('scope');
+    ranInShell(dir, 'codex', 'echo more > docs/guide.md');
+    expect(gate(dir).unmet).toContain('scope');
   });
 
   test("a teammate's handoff is listed, and binds only once it is taken", () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { parseCommandLine, parseFences } from '../../src/runtime/contract/profile.ts';
-import { addOrigin, commit, configure, harness, read, tree, write } from '../support/project.js';
+import { parseCommandLine, parseFences, readFences } from '../../src/runtime/contract/profile.ts';
+import { addOrigin, commit, configure, folder, harness, read, tree, write } from '../support/project.js';
 import { editLog, fence, gate, LOG, must, open, PROFILE, project } from './fixture.js';
 
 const ran = (dir) => JSON.parse(must(dir, ['verify', '--json']).stdout).checks.map(({ command }) => command);
@@ -26,6 +26,11 @@ describe('the profile', () => {
   test('refuses an unclosed fence, whose prose would otherwise run as commands', () => {
     expect(() => parseFences('text\n```sh verify\nnpm test\n\nrm is risky\n')).toThrow(/profile\.md:2 /);
     expect(() => parseFences(`\`\`\`sh verify\nnpm test\n\nprose\n${fence('b')}`)).toThrow(/never closed/);
+  });
+
+  test('in UTF-16 is refused, and not taken for one without a fence', () => {
+    const dir = folder({ [PROFILE]: Buffer.from(`\uFEFF${fence('npm test')}`, 'utf16le') });
+    expect(() => readFences(dir)).toThrow(/Save it as UTF-8/);
   });
 
   test.each([

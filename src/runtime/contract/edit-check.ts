@@ -96,16 +96,21 @@ export async function beforeEdit(call: EditCall, client: ClientId): Promise<Repl
   return reply;
 }
 
-/** An agent that no handoff names is free outside them. Its files are noted, or the gate would count them as strays. */
-async function noteFreeEdits(root: string, files: ChangedFile[], open: Handoff[], client: ClientId): Promise<void> {
-  const unnoted = (handoffs: Handoff[]): string[] =>
-    outsideAll(files, handoffs).filter((path) => handoffs.some(({ othersEdits }) => !othersEdits.includes(path)));
-  if (!open.some((handoff) => handoff.to !== client && unnoted([handoff]).length > 0)) return;
+/**
+ * An agent that no handoff names is free outside them, and its files are noted so that the gate spares them. A file
+ * stops being spared once a named agent has changed it too.
+ */
+async function noteOutsideEdits(root: string, files: ChangedFile[], open: Handoff[], client: ClientId): Promise<void> {
+  if (open.every((handoff) => files.every(boundsMatcher(handoff)))) return;
   const own = ownHandoffs(root, open);
-  const paths = own.some(({ to }) => to === client) ? [] : unnoted(own);
-  if (paths.length === 0) return;
-  const { addOthersEdits } = await import('./handoff-edits.ts');
-  for (const { id } of own) addOthersEdits(root, id, paths);
+  const paths = new Set(outsideAll(files, own));
+  const isNamed = own.some(({ to }) => to === client);
+  const update = (noted: string[]): string[] =>
+    isNamed ? noted.filter((path) => !paths.has(path)) : [...new Set([...noted, ...paths])];
+  for (const { id, othersEdits } of own) {
+    if (update(othersEdits).length === othersEdits.length) continue;
+    (await import('./handoff-edits.ts')).updateOthersEdits(root, id, update);
+  }
 }
 
 export async function afterEdit(call: EditCall, client: ClientId): Promise<Reply | undefined> {
@@ -113,7 +118,7 @@ export async function afterEdit(call: EditCall, client: ClientId): Promise<Reply
   for (const [root, files] of filesByCheckout(call)) {
     markGateStale(root);
     const open = openHandoffs(root);
-    await noteFreeEdits(root, files, open, client);
+    await noteOutsideEdits(root, files, open, client);
     // Gemini CLI drops the context that a hook gives before a call, so it hears of an overlap here.
     if (client !== 'gemini') continue;
     reply ??= overlapWarning(
@@ -124,12 +129,14 @@ export async function afterEdit(call: EditCall, client: ClientId): Promise<Reply
   return reply;
 }
 
-/** An edit through the shell cannot be refused beforehand, but it too makes an implementer. */
+/** An edit through the shell cannot be refused beforehand, but it has the same consequences. */
 export async function afterShellEdits(written: string[], client: ClientId): Promise<Reply | undefined> {
   let reply: Reply | undefined;
   for (const [root, files] of filesByCheckout({ written, deleted: [] })) {
     markGateStale(root);
-    reply = (await signUp(root, files, openHandoffs(root), client)) ?? reply;
+    const open = openHandoffs(root);
+    await noteOutsideEdits(root, files, open, client);
+    reply = (await signUp(root, files, open, client)) ?? reply;
   }
   return reply;
 }

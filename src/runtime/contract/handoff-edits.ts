@@ -52,8 +52,8 @@ export function addImplementer({ root }: Pick<Project, 'root'>, id: string, agen
   editEntry(root, id, (handoff) => withImplementer(handoff, agent));
 }
 
-export function addOthersEdits(root: string, id: string, paths: string[]): void {
+export function updateOthersEdits(root: string, id: string, update: (paths: string[]) => string[]): void {
   editEntry(root, id, ({ bytes, othersEdits }) =>
-    setField(bytes, OTHERS_EDITS_LABEL, [...new Set([...othersEdits, ...paths])].map(code).join(', ')),
+    setField(bytes, OTHERS_EDITS_LABEL, update(othersEdits).map(code).join(', ')),
   );
 }

@@ -69,7 +69,9 @@ export function parseFences(markdown: string): Fence[] {
 }
 
 export function readFences(root: string): Fence[] {
-  return parseFences(readText(join(root, PROFILE_FILE)) ?? '');
+  const text = readText(join(root, PROFILE_FILE)) ?? '';
+  if (text.includes('\0')) throw new Refusal(`${PROFILE_FILE} is not UTF-8 text. Save it as UTF-8.`);
+  return parseFences(text);
 }
 
 /** cmd.exe takes `./gradlew` for a command `.`; given `.\gradlew`, it finds gradlew.bat through PATHEXT. */
