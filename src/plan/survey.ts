@@ -39,7 +39,9 @@ function emptyFoldersAbove(view: ProjectView, paths: string[]): string[] {
 function ignoredFiles(view: ProjectView, { wanted, records, disk, localLock }: Survey): Map<string, string> {
   const paths = wanted.filter((file) => !(file.kind === 'seed' && file.personal)).map(({ path }) => path);
   if (!localLock && paths.every((path) => records.has(path) && disk.get(path))) return new Map();
-  const rules = [...ignoreRules(view.root, paths)].filter(([, { negated }]) => !negated);
+  // A personal install's own exclusions go in the run that turns it into a shared one.
+  const isGoing = (source: string): boolean => records.has(EXCLUDE_FILE) && source.endsWith('info/exclude');
+  const rules = [...ignoreRules(view.root, paths)].filter(([, { source, negated }]) => !negated && !isGoing(source));
   const ignored = new Map(rules.map(([path, { source }]) => [path, source]));
   const reopened = wanted.filter(({ path }) => !ignored.has(path)).flatMap(reopenedFolders);
   return new Map([...ignored].filter(([path]) => !reopened.some((dir) => path.startsWith(dir))));

@@ -25,6 +25,12 @@ test('a file that our own exception shares counts as shared from the first run',
   run(dir, ['--check']);
 });
 
+test('a clone without the ignored CLAUDE.md passes --check, and gets it from a plain run', () => {
+  const clone = cloneOf(installed({ '.gitignore': 'CLAUDE.md\n' }));
+  run(clone, ['--check']);
+  expect(paths(run(clone).changes)).toContain('CLAUDE.md');
+});
+
 describe("where git ignores the clients' folders", () => {
   test('a fresh clone passes --check, fails doctor, and gets a working install from a plain run', () => {
     const dir = installed(IGNORING);

@@ -217,7 +217,8 @@ describe('--local', () => {
     const dir = repository(LIVED_IN);
     const exclude = read(dir, EXCLUDE);
     run(dir, ['--local']);
-    run(dir, ['--no-local']);
+    expect(run(dir, ['--no-local']).notices.join('\n')).not.toContain('teammates');
+    run(dir, ['--check']);
     expect(read(dir, EXCLUDE)).toBe(exclude);
     expect(existsSync(join(dir, '.claude/settings.local.json'))).toBe(false);
     expect(readJson(dir, SETTINGS).hooks.PreToolUse).toHaveLength(1);

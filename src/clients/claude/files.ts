@@ -55,7 +55,7 @@ function instructions(setup: Setup): Wanted[] {
   const own = claudeInstructionFiles(view);
   const carrierOf = (path: string): string | undefined => carriers.find((other) => isSameFile(view, path, other));
   // A new CLAUDE.md would stop Claude Code from reading the project's AGENTS.md.
-  const isFree = carrierOf('CLAUDE.md') || !(config.local || view.exists(AGENTS_MD));
+  const isFree = carrierOf('CLAUDE.md') || !(config.local || hasOwnText(view, AGENTS_MD));
   const file = own[0] ?? (isFree ? 'CLAUDE.md' : undefined);
   const loaded = own.length > 0 ? own : [file ?? AGENTS_MD];
   const carrier = carriers.find((other) => loaded.some((path) => loads(view, path, other)));
