@@ -3,8 +3,9 @@ import { gapsOf, holdsComments } from '../formats/json-container.ts';
 import { parseJson } from '../formats/json-parse.ts';
 import { type Layouts, patchJson, wasEmpty } from '../formats/json-patch.ts';
 import { printJson } from '../formats/json-print.ts';
-import { CLASH, isObject, type Json, type JsonObject, mergeJson, sameJson, valueAt } from '../formats/json-value.ts';
+import { CLASH, type Json, type JsonObject, mergeJson, sameJson, valueAt } from '../formats/json-value.ts';
 import { eolOf, lineAt, TextFault } from '../formats/lines.ts';
+import { dropsEdits, usersPart } from './edited-hooks.ts';
 import { addEntry, describeEntry, dropRepeats, findSlots, identity, type Slot, signature } from './entry-slots.ts';
 import type { RecordedEntry } from './lock.ts';
 import { type Choice, conflict, editableText, type FileCase, type Outcome, type Remark } from './outcome.ts';
@@ -35,28 +36,6 @@ function checkShape({ source, root }: Draft, { kind, at }: JsonEntry): void {
   }
 }
 
-function hooksOf(group: Json): Json[] {
-  return isObject(group) && Array.isArray(group.hooks) ? group.hooks : [];
-}
-
-function isAmong(hook: Json, group: Json): boolean {
-  return hooksOf(group).some((other) => sameJson(hook, other));
-}
-
-/** Whether a hook runs just what ours does. With another timeout or matcher it is still ours, and dead without us. */
-function runsTheSame(ours: Json, hook: Json): boolean {
-  if (!isObject(ours) || !isObject(hook) || !ours.command || !signature(hook)) return false;
-  return sameJson(ours.command, hook.command) && sameJson(ours.args, hook.args);
-}
-
-/** What is the user's in an entry that they edited, such as their own hook in our group; undefined for nothing. */
-function usersPart(base: Json, mine: Json): Json | undefined {
-  if (runsTheSame(base, mine)) return undefined;
-  if (!isObject(mine) || hooksOf(mine).length === 0) return mine;
-  const hooks = hooksOf(mine).filter((hook) => !hooksOf(base).some((our) => runsTheSame(our, hook)));
-  return hooks.length > 0 ? { ...mine, hooks } : undefined;
-}
-
 function retire(draft: Draft, entry: RecordedEntry): void {
   const slot = draft.slots.get(identity(entry));
   if (!slot || entry.theirs) return;
@@ -65,8 +44,7 @@ function retire(draft: Draft, entry: RecordedEntry): void {
   slot.set(left);
   if (!isEdited) return;
   const edited = `you edited ${describeEntry(entry)}`;
-  draft.backup ||=
-    left === undefined || hooksOf(slot.value).some((hook) => !isAmong(hook, left) && !isAmong(hook, entry.value));
+  draft.backup ||= dropsEdits(entry.value, slot.value, left);
   if (left === undefined) {
     draft.remarks.push({ kind: 'note', message: `${edited}. It goes with its script, and is in the backup` });
   } else {

@@ -108,9 +108,9 @@ export async function applyPlan(view: ProjectView, plan: Plan, sweep: string[] =
   }
   rmSync(journalFile);
 
+  const holdsBackup = (path: string): boolean => backups !== undefined && backupDir.startsWith(`${path}/`);
   // Not through `locate`: of a link among these, only the link goes.
-  for (const path of sweep.filter((path) => !backups || !backupDir.startsWith(`${path}/`)))
-    rmSync(join(view.root, path), { recursive: true, force: true });
+  for (const path of sweep) if (!holdsBackup(path)) rmSync(join(view.root, path), { recursive: true, force: true });
   const deleted = steps.filter(({ after }) => after === undefined).map(({ path }) => path);
   pruneFolders(view, [...deleted, ...sweep], plan.emptyFolders);
   return backups && backupDir;
