@@ -11,3 +11,9 @@ export function withFrontmatter(fields: Record<string, Value | undefined>, body:
   });
   return `---\n${lines.join('\n')}\n---\n\n${body}`;
 }
+
+/** A Markdown file's YAML frontmatter, unparsed, and the text after it. Clients see it only where it comes first. */
+export function splitFrontmatter(markdown: string): { header: string; body: string } {
+  const match = /^---[ \t]*\n([\s\S]*?)\n---[ \t]*(?:\n|$)/.exec(markdown);
+  return { header: match?.[1] ?? '', body: markdown.slice(match?.[0].length) };
+}

@@ -19,6 +19,9 @@ export function policyOf({ presets }: Pick<Setup, 'presets'>): Policy {
   };
 }
 
+/** The clients' own rules still stop these while our hook cannot start or is not yet approved. */
+const LANDING_COMMANDS = ['gh pr merge', 'git push origin main', 'git push origin master'];
+
 const NO_COMMAND =
   `No check command was found, so nothing can pass verify yet. Add yours to ${PROFILE_FILE}:\n` +
   '  ```sh verify\n  <one command on each line>\n  ```';
@@ -46,7 +49,12 @@ export const core: Pack = {
         { name: 'cross-reviewer', description: 'Reviews a change read-only and returns a verdict.', access: 'read' },
       ],
       events: ['start', 'before-tool', 'after-tool'],
-      askCommands: ['gh pr merge', ...PUBLISH_COMMANDS, ...publishCommandsOf(setup.presets), ...config.gate.commands],
+      askCommands: [
+        ...LANDING_COMMANDS,
+        ...PUBLISH_COMMANDS,
+        ...publishCommandsOf(setup.presets),
+        ...config.gate.commands,
+      ],
       notices: hasCommands ? [] : [NO_COMMAND],
     };
   },

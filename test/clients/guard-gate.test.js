@@ -37,6 +37,14 @@ test('Claude Code asks before a push with no handoff, although Bash is allowed',
   expect(git(origin, 'rev-parse', 'main')).toBe(before);
 });
 
+test('Claude Code with a damaged hook file still works, and still asks before a push that names main', async () => {
+  const { root, origin, before } = unpushed(claude);
+  write(root, { '.agent-harness/hook.cjs': '<<<<<<< HEAD\n' });
+  const steps = ['echo ordinary', 'git push origin main'].map(claude.shell);
+  expect((await drive(claude, { cwd: root, steps })).outputs()[0]).toContain('ordinary');
+  expect(git(origin, 'rev-parse', 'main')).toBe(before);
+});
+
 test('OpenCode with a damaged hook file still works, and still cannot push', async () => {
   const { root, origin, before } = unpushed(opencode);
   write(root, { '.agent-harness/hook.cjs': '<<<<<<< HEAD\n' });

@@ -33,7 +33,7 @@ describe.each([claude, codex, gemini])('$id', (client) => {
     configure(dir, { workflows: { maxIterations: 3 } });
     const steps = [1, 2, 3, 4].flatMap((value) => [answer(client, value), CLAIM]);
     const run = await drive(client, { cwd: dir, prompt: 'ralph find the answer', steps });
-    expect(run.saw('iteration 3 of 3')).toBe(true);
+    expect(run.saw('iteration 3 of 3'), run.output).toBe(true);
     expect(run.requests).toHaveLength(6);
   });
 });

@@ -133,3 +133,16 @@ describe('a fault', () => {
     expect(decisionOn(root, `${'$('.repeat(99)}git push`)).toBe('deny');
   });
 });
+
+test('a patch that Codex sends through the shell is an edit, and hides no command after it', () => {
+  const { root } = shipped();
+  handOff(root);
+  const send = (path, after = '') => {
+    const command = `apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${path}\n+a\n*** End Patch\nEOF\n${after}`;
+    const event = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } };
+    return hook(root, 'codex', event).reply.hookSpecificOutput?.permissionDecisionReason;
+  };
+  expect(send('src/b.js')).toBeUndefined();
+  expect(send('b.js')).toContain('scope');
+  expect(send('src/b.js', 'git push')).toContain('pushes to main');
+});

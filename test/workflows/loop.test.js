@@ -1,9 +1,9 @@
-import { renameSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { PROFILE_FILE } from '../../src/base/layout.ts';
 import { waitsForUser } from '../../src/runtime/workflows/user-wait.ts';
-import { configure, git, harness, readJson, write } from '../support/project.js';
+import { configure, git, harness, readJson, tree, write } from '../support/project.js';
 import { conversation, loopProject } from './fixture.js';
 
 let dir;
@@ -160,4 +160,13 @@ describe('a last message', () => {
     'Why did it fail? The cache was stale.\n\nI cleared it.',
     '残りも続けますか？',
   ])('does not: %j', (message) => expect(waitsForUser(message)).toBe(false));
+});
+
+test("a secret that the user pastes into the request stays out of the loop's state", () => {
+  const secret = 'sk-made-up-4f9a1c7e2b8d6a30';
+  write(dir, { '.env': `API_KEY=${secret}\n` });
+  chat.prompt(`ralph find out why ${secret} is rejected`);
+  rmSync(join(dir, '.env'));
+  expect(chat.stop().refusal).toContain('[agent-harness:masked API_KEY] is rejected');
+  expect(JSON.stringify(tree(join(dir, '.agent-harness/local')))).not.toContain(secret);
 });

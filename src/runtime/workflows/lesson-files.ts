@@ -2,8 +2,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { LESSONS_DIR } from '../../base/layout.ts';
 import { readText } from '../../base/text-file.ts';
+import { splitFrontmatter } from '../../clients/frontmatter.ts';
 import { readSessionState, writeSessionState } from '../session-state.ts';
-import { splitFrontmatter } from './frontmatter.ts';
 
 interface Entry {
   path: string;
@@ -35,8 +35,8 @@ export function fold(text: string): string {
 }
 
 export function readLesson(root: string, path: string): { triggers: string[]; body: string } {
-  const { header, body } = splitFrontmatter(readText(join(root, path)) ?? '');
-  return { triggers: triggersOf(header), body };
+  const { header, body } = splitFrontmatter(readText(join(root, path))?.trimStart() ?? '');
+  return { triggers: triggersOf(header), body: body.trim() };
 }
 
 /** Links are passed over: one that came in with a clone could lead to any file on the machine. */

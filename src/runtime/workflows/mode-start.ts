@@ -1,6 +1,7 @@
 import { CONFIG_FILE } from '../../base/layout.ts';
 import type { ClientId } from '../../base/names.ts';
 import type { Config } from '../../config/schema.ts';
+import { maskSecrets } from '../guard/mask.ts';
 import type { HookEvent, Reply } from '../hooks/event.ts';
 import type { Project } from '../project.ts';
 import { askedModes } from './asked-modes.ts';
@@ -31,9 +32,12 @@ function cancel(project: Project, session: string): Reply {
   };
 }
 
-function newLoop(mode: string, prompt: string, { workflows }: Config): Loop {
-  const request = prompt.length > MAX_REQUEST_CHARACTERS ? `${prompt.slice(0, MAX_REQUEST_CHARACTERS)}…` : prompt;
-  return { mode, iteration: 1, maxIterations: workflows.maxIterations, startedAt: Date.now(), request, stalls: 0 };
+function newLoop(mode: string, prompt: string, project: Project): Loop {
+  // The request is stored, and users paste keys into prompts.
+  const text = maskSecrets(project, prompt);
+  const request = text.length > MAX_REQUEST_CHARACTERS ? `${text.slice(0, MAX_REQUEST_CHARACTERS)}…` : text;
+  const { maxIterations } = project.config.workflows;
+  return { mode, iteration: 1, maxIterations, startedAt: Date.now(), request, stalls: 0 };
 }
 
 function start(skills: Skill[], loaded: string | undefined, event: HookEvent<'prompt'>, project: Project): Reply {
@@ -42,7 +46,7 @@ function start(skills: Skill[], loaded: string | undefined, event: HookEvent<'pr
   const guarantee = names.find(isLoop);
   // A prompt without a guarantee of its own steers the running loop.
   const earlier = guarantee ? undefined : activeRun(root, event.session);
-  const loop = guarantee ? newLoop(guarantee, event.prompt, config) : earlier?.loop;
+  const loop = guarantee ? newLoop(guarantee, event.prompt, project) : earlier?.loop;
   const kept = earlier?.loop ? earlier.modes : [];
   saveRun(project, event.session, { modes: [...new Set([...kept, ...names])], loop });
 

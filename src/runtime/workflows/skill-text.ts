@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { ClientId } from '../../base/names.ts';
 import { readText } from '../../base/text-file.ts';
-import { splitFrontmatter } from './frontmatter.ts';
+import { splitFrontmatter } from '../../clients/frontmatter.ts';
 
 export interface Skill {
   name: string;
@@ -14,7 +14,7 @@ export function readSkill(root: string, client: ClientId, name: string): Skill |
   for (const dir of [`.${client}`, '.agents', '.claude']) {
     const path = `${dir}/skills/${name}/SKILL.md`;
     const text = readText(join(root, path));
-    if (text !== undefined) return { name, path, body: splitFrontmatter(text).body };
+    if (text !== undefined) return { name, path, body: splitFrontmatter(text.trimStart()).body.trim() };
   }
   return undefined;
 }
