@@ -28,15 +28,17 @@ async function session(title: string, steps: () => Promise<number>): Promise<num
   }
 }
 
-/** Breaks lines between words, since the terminal would break them mid-word and through the wizard's margin. */
+/** Breaks prose between words, clear of the wizard's margin. What is indented deeper is there to be copied. */
 function wrapped(lines: string[]): string {
   const width = Math.max((process.stdout.columns || 80) - 8, 40);
   const piece = new RegExp(`(?=.{${width + 1}})(.{1,${width}}\\S) +`, 'g');
-  return lines.join('\n').replace(/^( *)(.*)$/gm, (_, indent, text) => indent + text.replace(piece, `$1\n${indent}  `));
+  return lines
+    .join('\n')
+    .replace(/^( {0,2})(\S.*)$/gm, (_, indent, text) => indent + text.replace(piece, `$1\n${indent}  `));
 }
 
 function show(lines: string[]): void {
-  const text = wrapped(lines).trim();
+  const text = lines.join('\n').trim();
   if (text) prompts.log.message(text);
 }
 
@@ -108,7 +110,7 @@ export function installWizard(root: string, flags: Request): Promise<number> {
     await confirmChanges(installReport(await planInstall(root, request)), 'Make these changes?');
 
     const run = await install(root, request);
-    show(findingLines(run.report));
+    show([wrapped(findingLines(run.report))]);
     prompts.outro(wrapped(closingLines(run)).replaceAll('\n', '\n   '));
     return exitCodeOf(run.report);
   });
@@ -118,7 +120,7 @@ export function removeWizard(root: string): Promise<number> {
   return session('create-agent-harness remove', async () => {
     await confirmChanges(planRemove(root).report, 'Remove the harness?');
     const report = await remove(root);
-    show(findingLines(report));
+    show([wrapped(findingLines(report))]);
     prompts.outro(removalLine(report));
     return EXIT_DONE;
   });
