@@ -32,7 +32,9 @@ test.each([
   ['credentials.json', `{"keys":["${SECRET}"]}`, SECRET],
   ['secrets.yaml', 'db:\n  password: open-sesame', 'open-sesame'],
   ['.env', 'DB_PW=Winter2024!', 'Winter2024!'],
-  ['.env', 'PASSWORD_PROD=correcthorse', 'correcthorse'],
+  ['.env', 'DB_PASSWORD_READONLY=bluewhale', 'bluewhale'],
+  ['.env', 'AUTH_CODE=letmein-2024', 'letmein-2024'],
+  ['.env', 'ENCRYPTION_KEY=a phrase of plain words', 'a phrase of plain words'],
   ['.env', 'AWS_SECRET=/abc/def9K7MDENGbPxRfiCYzz4', '/abc/def9K7MDENGbPxRfiCYzz4'],
   ['.env', `TOKEN=\`${SECRET}\``, SECRET],
   ['.env', `API_KEYS=other1key2value3,${SECRET}`, SECRET],
@@ -78,7 +80,7 @@ SSL_KEY=certs/server.key
 GOOGLE_APPLICATION_CREDENTIALS=service-account.json
 PASSWORD_HASHER=argon2id
 TOKEN_ENDPOINT=/oauth2/token
-# API key: ask the platform team
+PASSWORD_RESET_SUBJECT=Reset your password
 MAIL_FROM=orders@example.com
 `;
   expect(masked({ '.env': settings, '.env.example': 'SMTP_PASSWORD=mailhog-dev\n' }, settings)).toBe(settings);

@@ -4,13 +4,13 @@ import { pairsIn } from './named-values.ts';
 /** Values that look like credentials, each with the name that it has in its file. */
 export type Credentials = Map<string, string>;
 
-const PASSWORD_NAME =
-  /(?:(?<!by|com)pass(?:word|wd|phrase)?|pwd?|secret|mnemonic)s?(?:[_-]?(?:\d+|prod\w*|dev\w*|stag\w*|test|live|local|old|new))?$/i;
+const MIN_LENGTH = 6;
+const PASSWORD_NAME = /passw|passphrase|mnemonic|(?:(?<!by|com)pass|pwd?|secrets?)(?:_?\d+|_prod|_dev)?$/i;
 const TOKEN_NAME =
-  /secret|token|passw|key(?!board|cloak|word|space)|credential|salt|pepper|signature|(?:sig|auth|authorization|private)$/i;
+  /secret|token|(?<!by|com)pass_|pwd|key(?!board|cloak|word|space)|credential|salt|pepper|signature|(?:sig|auth|authorization|private)$/i;
 /** The name's last word says that the value is about a secret, and is none itself. */
 const SETTING_NAME =
-  /(?:ur[il]|endpoint|route|path|file|dir|name|user|host|domain|region|bucket|type|mode|method|driver|provider|backend|store|manager|hasher|encoder|policy|strategy|prefix|header|field|expir\w*|ttl|alg\w*|issuer|audience|scopes?|realm)$/i;
+  /(?:ur[il]|endpoint|route|path|file|dir|name|user|host|domain|region|bucket|type|mode|method|driver|provider|backend|store|manager|hasher|encoder|policy|strategy|prefix|header|field|subject|timeout|expir\w*|ttl|alg\w*|issuer|audience|scopes?|realm)$/i;
 const LOOKUP_KEY_NAME = /(?:cache|sort|partition|primary|foreign|storage|routing|project)[_-]?key$/i;
 const PUBLIC_NAME = /public|publishable/i;
 /** Defaults and placeholders. They also occur in code and docs, where a mask would do harm. */
@@ -38,27 +38,30 @@ function isRandom(value: string): boolean {
 function isCredential(name: string, value: string): boolean {
   if (WELL_KNOWN.test(value) || PATH.test(value)) return false;
   if (SETTING_NAME.test(name)) return value.length >= 32 && !value.includes('.') && isRandom(value);
-  if (PASSWORD_NAME.test(name)) return value.length >= (/^\d+$/.test(value) ? 8 : 6);
-  if (PUBLIC_NAME.test(name) || (HOST.test(value) && !TOKEN_NAME.test(name))) return false;
+  if (PASSWORD_NAME.test(name)) return value.length >= (/^\d+$/.test(value) ? 8 : MIN_LENGTH);
+  if (PUBLIC_NAME.test(name) || (value.includes('.') && HOST.test(value) && !TOKEN_NAME.test(name))) return false;
   if (isRandom(value) || TOKEN_SHAPE.test(value)) return true;
   const isPlainWord =
     !/\d/.test(value) && (LOOKUP_KEY_NAME.test(name) || (value.length < 16 && !/(?:token|key)$/i.test(name)));
-  const isSentence = /^[a-z]+(?: [a-z]+)+$/i.test(value) && !/secret_?key|^bearer /i.test(`${value} ${name}`);
-  return TOKEN_NAME.test(name) && !isPlainWord && !isSentence && value.length >= (/^[\d.]+$/.test(value) ? 14 : 8);
+  const isSecretName = TOKEN_NAME.test(name) || (/auth|private/i.test(name) && /\d/.test(value));
+  return isSecretName && !isPlainWord && value.length >= (/^[\d.]+$/.test(value) ? 14 : 8);
 }
 
 /** The parts of a value to hide: all of a token, but only the password of a URL or a connection string. */
 function secretParts(name: string, value: string): string[] {
-  const url = URL_PARTS.exec(value);
+  // This runs after every tool call, and compiling a pattern costs more than the tests that spare it.
+  if (value.length < MIN_LENGTH) return [];
+  const url = (value.includes('://') || value.includes('@')) && URL_PARTS.exec(value);
   const inPairs = (text: string, separator: RegExp): string[] =>
     text.split(separator).flatMap((pair) => {
       const [key = '', part = ''] = pair.split(/=(.*)/s, 2);
       return (PASSWORD_NAME.test(key) || TOKEN_NAME.test(key)) && isCredential(key, part.trim()) ? [part.trim()] : [];
     });
   if (!url) {
-    if (/^[\w ]+=[^;=]+;[\w ]+=/.test(value)) return inPairs(value, /;/);
-    if (/^\w+=\S+ \w+=/.test(value)) return inPairs(value, / /);
+    if (value.includes(';') && /^[\w ]+=[^;=]+;[\w ]+=/.test(value)) return inPairs(value, /;/);
+    if (value.includes(' ') && /^\w+=\S+ \w+=/.test(value) && !PASSWORD_NAME.test(name)) return inPairs(value, / /);
     if (!isCredential(name, value)) return [];
+    if (!/[ ,:;]/.test(value)) return [value];
     // A program takes apart `Bearer token`, `user:password` and a list of keys.
     const isSecretPiece = (piece: string): boolean =>
       isRandom(piece) || (/\d/.test(piece) && isCredential(name, piece));
@@ -79,10 +82,11 @@ function secretParts(name: string, value: string): string[] {
  */
 export function credentialsIn(text: string, example: string = ''): Credentials {
   const found: Credentials = new Map();
-  for (const [, body = ''] of text.matchAll(PRIVATE_KEY)) {
+  const hasPem = text.includes('-----');
+  for (const [, body = ''] of hasPem ? text.matchAll(PRIVATE_KEY) : []) {
     for (const line of body.split(/\\[rn]|\s/)) if (line.length >= 12) found.set(line, 'PRIVATE_KEY');
   }
-  const pairs = pairsIn(text.replace(PEM_BLOCK, ''));
+  const pairs = pairsIn(hasPem ? text.replace(PEM_BLOCK, '') : text);
   const names = new Set(pairs.flatMap(([name, value]) => (/(?:user|name|db|database)$/i.test(name) ? value : [])));
   for (const [name, value] of pairs) {
     for (const part of secretParts(name, value)) {

@@ -13,6 +13,7 @@ const MAX_DEPTH = 2;
 function assignedIn(text: string, depth: number): Pair[] {
   return [...text.matchAll(PAIR)].flatMap((match): Pair[] => {
     const [, name = '', double, single, backticked, bare = ''] = match;
+    if (bare && !/[\s"'}]/.test(bare)) return [[name, bare]];
     const value = double ?? single ?? backticked ?? bare.replace(/\s#.*/, '');
     const unescaped = double?.replace(/\\(["\\/$])/g, '$1') ?? single?.replaceAll("''", "'") ?? value;
     // JSON in a variable, and a line of XML or of inline YAML, hold more pairs.
@@ -26,7 +27,8 @@ function assignedIn(text: string, depth: number): Pair[] {
 
 /** The names and values in a file's text, whatever its format. A value that can be read in two ways comes in both. */
 export function pairsIn(text: string): Pair[] {
-  const listed = [...text.matchAll(OPENER)].flatMap(([, name = '', list, lines = '']) =>
+  const mayNest = /\[|\n[ \t-]/.test(text);
+  const listed = [...(mayNest ? text.matchAll(OPENER) : [])].flatMap(([, name = '', list, lines = '']) =>
     (list?.split(',') ?? lines.split('\n')).map(
       (item): Pair => [name, item.trim().replace(/^(?:- +)?["']?|["'],?$/g, '')],
     ),
