@@ -1,3 +1,4 @@
+import { splitFrontmatter } from '../clients/frontmatter.ts';
 import { importsOf } from '../clients/instructions.ts';
 import type { ProjectView } from '../plan/wanted.ts';
 import type { LoadedText } from './examination.ts';
@@ -14,16 +15,10 @@ export function filesUnder(view: ProjectView, dir: string, ending: RegExp, depth
   });
 }
 
-const FRONTMATTER = /^---[ \t]*\n([\s\S]*?)\n---[ \t]*(?:\n|$)/;
-
 /** The text of one top-level field. Clients see frontmatter only where it comes first in the file. */
 export function frontmatterField(text: string, key: string): string | undefined {
-  const fields = FRONTMATTER.exec(text)?.[1] ?? '';
+  const fields = splitFrontmatter(text).header;
   return new RegExp(`^${key}:(.*(?:\\n[ \\t-].*)*)`, 'm').exec(fields)?.[1]?.trim();
-}
-
-export function withoutFrontmatter(text: string): string {
-  return text.replace(FRONTMATTER, '');
 }
 
 export function sizesOf(view: ProjectView, paths: string[], sent: (text: string) => string = String): LoadedText[] {

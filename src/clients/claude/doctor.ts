@@ -1,17 +1,11 @@
 import { join } from 'node:path';
 import { type ClientDoctor, type Examination, mainCheckout } from '../../doctor/examination.ts';
 import { error, type Finding, notice } from '../../doctor/finding.ts';
-import {
-  descriptionsIn,
-  filesUnder,
-  frontmatterField,
-  sizesOf,
-  withImports,
-  withoutFrontmatter,
-} from '../../doctor/instruction-files.ts';
+import { descriptionsIn, filesUnder, frontmatterField, sizesOf, withImports } from '../../doctor/instruction-files.ts';
 import { itemsAt, settingsOf, userSettings } from '../../doctor/settings-file.ts';
 import { ourScript, wiresIn } from '../../doctor/wiring.ts';
 import { valueAt } from '../../formats/json-value.ts';
+import { splitFrontmatter } from '../frontmatter.ts';
 import { AGENTS_MD, claudeInstructionFiles } from '../instructions.ts';
 import { CLAUDE_SETTINGS, PERSONAL_FILE } from './files.ts';
 import { settingsFaults } from './settings-rules.ts';
@@ -46,7 +40,7 @@ function unseenAgents({ view, wanted }: Examination): Finding[] {
 }
 
 function withoutComments(text: string): string {
-  return withoutFrontmatter(text).replace(/^<!--[\s\S]*?-->[ \t]*$\n?/gm, '');
+  return splitFrontmatter(text).body.replace(/^<!--[\s\S]*?-->[ \t]*$\n?/gm, '');
 }
 
 export const claudeDoctor: ClientDoctor = {
