@@ -192,3 +192,14 @@ test('Claude Code can start a second Claude Code as a reviewer', async () => {
   const { requests } = await drive(claude, { cwd, steps: [review, verdict] });
   expect(JSON.stringify(requests.at(-1))).toContain('Verdict by claude: approve');
 });
+
+test.each([[[]], [['--worktree']]])('Codex reads a tracked key but not an untracked one, with %j', async (flags) => {
+  const dir = project([]);
+  write(dir, { 'test.key': 'FIXTURE-TEXT\n', 'live.key': 'canary-private\n' });
+  git(dir, 'add', '-f', 'test.key');
+  git(dir, 'commit', '-qm', 'Add a fixture');
+  const steps = [codex.shell(`cat test.key .env "${join(dir, 'live.key')}"`), 'I read one.'];
+  const { result, saw } = await delegate(dir, codex, { steps }, flags);
+  expect(result.ok).toBe(true);
+  expect([saw('FIXTURE-TEXT'), saw('canary-')]).toEqual([true, false]);
+});

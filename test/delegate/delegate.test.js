@@ -18,6 +18,67 @@ describe('a delegate that succeeds', () => {
     });
   });
 
+  const tokens = { input: 420, prompt: 700, cached: 280, candidates: 105, thoughts: 35, total: 840 };
+  const usage = { input_tokens: 420, cache_read_input_tokens: 280, output_tokens: 140 };
+  test.each([
+    ['claude', { type: 'result', subtype: 'success', result: 'Yes.', usage, modelUsage: { m1: {} } }],
+    ['gemini', { response: 'Yes.', stats: { models: { m1: { tokens } } } }],
+  ])('%s is understood when it prints one indented object', (client, result) => {
+    const { json } = stage({ [client]: { stdout: `Loaded.\n${JSON.stringify(result, null, 2)}` } });
+    expect(json(['delegate', '--to', client])).toMatchObject({
+      code: 0,
+      answer: 'Yes.',
+      model: 'm1',
+      usage: { inputTokens: 700, cachedTokens: 280, outputTokens: 140 },
+    });
+  });
+
+  test('gives its answer although the handoff has gone meanwhile', () => {
+    const files = { 'src/b.txt': 'b', 'CLAUDE_CODE_HANDOFF.md': '# Log\n' };
+    const { run, json } = stage({ codex: { answer: 'Added it.', write: files } });
+    run(HANDOFF);
+    expect(json(TO_CODEX)).toMatchObject({
+      code: 0,
+      answer: 'Added it.',
+      stderr: expect.stringContaining('no longer'),
+    });
+  });
+
+  test('gets no secret that was pasted into the handoff', () => {
+    const { dir, run, calls } = stage({ codex: { answer: 'ok' } });
+    run(HANDOFF);
+    write(dir, { 'CLAUDE_CODE_HANDOFF.md': read(dir, 'CLAUDE_CODE_HANDOFF.md').replace('expired ones', SECRET) });
+    run(TO_CODEX);
+    expect(calls()[0].input).toContain('It rejects [agent-harness:masked');
+  });
+
+  test('names what changed during a read-only run, without making it an implementer', () => {
+    const { dir, run, json } = stage({ gemini: { answer: 'ok', write: { 'src/b.txt': 'b' } } });
+    run(HANDOFF);
+    expect(json(['delegate', '--to', 'gemini', '--read-only']).changedMeanwhile).toEqual(['src/b.txt']);
+    expect(read(dir, 'CLAUDE_CODE_HANDOFF.md')).not.toMatch(/implement.*gemini/i);
+  });
+
+  test('in Codex, is denied an untracked key by name where a tracked one must stay readable', () => {
+    const { dir, run, calls } = stage({ codex: { answer: 'ok' } });
+    write(dir, { 'test.key': 'fixture', 'live.key': 'private' });
+    git(dir, 'add', '-f', 'test.key');
+    run(TO_CODEX);
+    expect(
+      calls()[0]
+        .args.join(' ')
+        .match(/[^"]*\.key(?="="deny")/g),
+    ).toEqual(['live.key']);
+  });
+
+  test('called by Codex with the network open, says which permissions it may still need', () => {
+    const { run } = stage({ claude: { answer: 'ok' } });
+    expect(run(['delegate'], 'Do it.', { CODEX_THREAD_ID: '1' })).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/with_additional_permissions.*~\/\.claude/),
+    });
+  });
+
   test('gets a 200 KB brief whole, as text and on standard input', () => {
     const { run, calls, exists } = stage({ codex: { answer: 'ok' } });
     const brief = '/init "double" \'single\' $(touch made) `touch made` @src/a.txt %PATH% 한국어\n'.repeat(2600);
@@ -81,6 +142,7 @@ describe('a delegate that fails', () => {
     ['reports an error but exits 0', { error: 'model not found', exit: 0 }, 'error'],
     ['answers but exits 1', { answer: 'All done!', exit: 1 }, 'error'],
     ['is refused its login', { error: 'unexpected status 401 Unauthorized' }, 'login'],
+    ['dies after a retry notice', { stdout: '{"type":"error","message":"429"}', exit: 1 }, 'rate-limit'],
     ['cannot connect', { error: 'error sending request for url (http://127.0.0.1:429/v1)' }, 'unreachable'],
   ])('is a failure when it %s', (_, script, outcome) => {
     expect(stage({ codex: script }).json(TO_CODEX)).toMatchObject({ code: 1, ok: false, outcome });

@@ -36,8 +36,8 @@ describe('reviewing a change', () => {
   });
 
   test("with only the implementer's client at hand, a fresh run of it counts as the cross-reviewer", () => {
-    const { json, gate } = implemented({ codex: APPROVES });
-    expect(json(['review', '--by', 'codex']).by).toBe('codex');
+    const { run, json, gate } = implemented({ codex: APPROVES });
+    expect(run(['review', '--by', 'codex']).stdout).toContain('codex is an implementer');
     expect(gate()).toBe(1);
     expect(json(['review'])).toMatchObject({ by: 'cross-reviewer', client: 'codex' });
     expect(gate()).toBe(0);
@@ -74,6 +74,19 @@ describe('reviewing a change', () => {
     expect(calls()[0].input).toContain('secrets.yaml (secret: not shown)');
     expect(calls()[0].input).toContain('+token = ');
     expect(calls()[0].input).not.toMatch(new RegExp(`-pin|key-text|${SECRET}`));
+  });
+
+  test('a secret file stays out of the diff under a new name', () => {
+    const { dir, run, calls } = stage({ codex: APPROVES });
+    write(dir, { 'secrets.yaml': 'pin: old-pin\n' });
+    commit(dir);
+    addOrigin(dir);
+    git(dir, 'mv', 'secrets.yaml', 'settings.yaml');
+    write(dir, { 'src/b.txt': 'the new code\n' });
+    expect(run(['review']).code).toBe(0);
+    expect(calls()[0].input).toContain('settings.yaml (secret: not shown)');
+    expect(calls()[0].input).toContain('+the new code');
+    expect(calls()[0].input).not.toContain('old-pin');
   });
 
   test("without a handoff, unpushed commits go to another client than the caller's", () => {

@@ -118,7 +118,7 @@ describe('the ledger', () => {
     expect(run(['stats'])).toMatchObject({ code: 0, stdout: expect.stringContaining('No calls') });
     const { id } = json(['delegate', '--category', 'quick'], 'A private brief');
     const ledger = join(dir, '.agent-harness/local/ledger');
-    appendFileSync(join(ledger, readdirSync(ledger)[0]), '\n{"run":"cut off');
+    appendFileSync(join(ledger, readdirSync(ledger)[0]), '\n{}\n{"run":"edited","usage":null}\nnull\n{"run":"cut off');
     run(['delegate', '--to', 'claude']);
 
     const stats = json(['stats']);

@@ -39,6 +39,7 @@ const ERRORS = {
 function end() {
   log({ event: 'end' });
   if (script.answer !== undefined) print(ANSWERS[client](script.answer));
+  if (script.stdout) console.log(script.stdout);
   if (script.error) print(ERRORS[client](script.error));
   process.exitCode = script.exit ?? (script.error ? 1 : 0);
 }
@@ -46,13 +47,17 @@ function end() {
 const saw = (script.read ?? []).map((path) => (existsSync(path) ? readFileSync(path, 'utf8') : null));
 for (const [path, text] of Object.entries(script.write ?? {})) {
   mkdirSync(dirname(path), { recursive: true });
-  if (text === null) rmSync(path);
+  if (text === null) rmSync(path, { recursive: true });
   else writeFileSync(path, text);
 }
 for (const command of script.git ?? []) execFileSync('git', command);
 const helper =
-  script.hang &&
-  spawn(process.execPath, ['-e', 'setTimeout(() => {}, 120_000)'], { detached: script.hang === 'detached' });
+  (script.hang || script.background) &&
+  spawn(process.execPath, ['-e', 'setTimeout(() => {}, 120_000)'], {
+    detached: script.hang === 'detached',
+    stdio: 'ignore',
+  });
+if (helper) helper.unref();
 const pids = [process.pid, ...(helper ? [helper.pid] : [])];
 log({ event: 'start', client, args, input, saw, pids, cwd: process.cwd(), env: process.env });
 if (script.stderr) console.error(script.stderr);

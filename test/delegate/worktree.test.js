@@ -92,6 +92,52 @@ test.each([[[]], [[['add', 'lib']]]])('keeps a repository that the delegate made
   expect(read(dir, `${json(ISOLATED).leftovers}/lib/x.txt`)).toBe('x');
 });
 
+test.each([
+  ['an ignored file where it made a folder', { 'out.log': 'mine' }, { 'out.log/x.txt': 'x' }, 'out.log'],
+  ['a folder of ignored files where it made a file', { 'out/a.log': 'mine' }, { out: 'x' }, 'out'],
+])('names %s as a conflict, and keeps both', (_, mine, theirs, path) => {
+  const { dir, json } = stage({ codex: { answer: 'ok', write: { '.gitignore': '.env\n', ...theirs } } });
+  write(dir, mine);
+  const { conflicts, worktree } = json(ISOLATED);
+  expect(conflicts).toEqual([path]);
+  expect(read(dir, Object.keys(mine)[0])).toBe('mine');
+  expect(read(join(dir, worktree), Object.keys(theirs)[0])).toBe('x');
+});
+
+test('brings back a folder that became a file, and a file that became a folder', () => {
+  const { dir, run } = stage({
+    codex: [
+      {
+        when: 'flatten',
+        answer: 'ok',
+        git: [
+          ['mv', 'src/a.txt', 'a'],
+          ['clean', '-fdq'],
+          ['mv', 'a', 'src'],
+        ],
+      },
+      { answer: 'ok', write: { src: null, 'src/b.txt': 'b' } },
+    ],
+  });
+  expect(run(ISOLATED, 'flatten').code).toBe(0);
+  expect(read(dir, 'src')).toBe(LINES);
+  expect(run(ISOLATED).code).toBe(0);
+  expect(read(dir, 'src/b.txt')).toBe('b');
+});
+
+test("keeps what the delegate wrote into a submodule's empty folder", () => {
+  const { dir, json } = stage({ codex: { answer: 'ok', write: { 'vendor/x.txt': 'x' } } });
+  git(dir, 'clone', '-q', repository({ 'lib.txt': 'lib' }), 'vendor');
+  commit(dir);
+  expect(read(dir, `${json(ISOLATED).leftovers}/vendor/x.txt`)).toBe('x');
+});
+
+test('fails a read-only run that wrote, and merges nothing', () => {
+  const { json, exists } = stage({ codex: { answer: 'ok', write: { 'x.txt': 'x' } } });
+  expect(json([...ISOLATED, '--read-only'])).toMatchObject({ code: 1, message: expect.stringContaining('read-only') });
+  expect(exists('x.txt')).toBe(false);
+});
+
 test('keeps CRLF in a checkout that converts line endings', () => {
   const crlf = (text) => text.replaceAll('\n', '\r\n');
   const { dir, run } = stage({ codex: { answer: 'ok', write: { 'src/a.txt': crlf(edited(2, 'new')) } } });

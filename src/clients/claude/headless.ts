@@ -6,6 +6,7 @@ import {
   type Launch,
   type Transcript,
   toolStep,
+  withStatus,
 } from '../../runtime/delegate/headless.ts';
 import { claudeDenyRules } from './secret-rules.ts';
 
@@ -20,6 +21,7 @@ interface Event {
   result?: string;
   structured_output?: unknown;
   total_cost_usd?: number;
+  modelUsage?: object;
   usage?: Partial<Record<`${'input' | 'output' | 'cache_read_input' | 'cache_creation_input'}_tokens`, number>>;
 }
 
@@ -64,10 +66,10 @@ function readResult(event: Event, transcript: Transcript): void {
     outputTokens: output_tokens,
     costUsd: event.total_cost_usd,
   };
+  transcript.model ??= Object.keys(event.modelUsage ?? {})[0];
   // An API failure has the subtype "success" too.
-  if (event.is_error) {
-    const status = event.api_error_status ? ` (HTTP ${event.api_error_status})` : '';
-    transcript.error = `${event.result ?? event.errors?.join('; ') ?? event.subtype}${status}`;
+  if (event.is_error || event.subtype?.startsWith('error')) {
+    transcript.error = withStatus(event.result ?? event.errors?.join('; ') ?? event.subtype, event.api_error_status);
     return;
   }
   transcript.finished = true;

@@ -6,10 +6,13 @@ import {
   type Launch,
   type Transcript,
 } from '../../runtime/delegate/headless.ts';
+import { findSecretFiles } from '../../runtime/guard/secret-index.ts';
+import { projectPath } from '../../runtime/project.ts';
 import { codexDeniedGlobs } from './secret-globs.ts';
 
 interface Event {
   type?: string;
+  message?: string;
   item?: { type: string; text?: string; command?: string; changes?: { path: string }[] };
   error?: { message?: string };
   usage?: { input_tokens?: number; cached_input_tokens?: number; output_tokens?: number };
@@ -17,12 +20,27 @@ interface Event {
 
 const denials = (globs: string[]): string[] => globs.map((glob) => `${JSON.stringify(glob)}="deny"`);
 
+/** A glob that would catch a tracked file has to go, so the untracked files that it covered are denied by name. */
+function denied({ project, secrets }: HeadlessRequest): string[] {
+  const { root, config } = project;
+  if (!config.secrets.codexSandbox) return [];
+  const files = findSecretFiles(project).flatMap((file) => projectPath(root, file) ?? []);
+  const tracked =
+    files.length > 0 ? nulSeparated(tryGit(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...files])) : [];
+  const globs = codexDeniedGlobs(secrets, tracked);
+  if (tracked.length === 0) return globs;
+  const escapes = (file: string): boolean => codexDeniedGlobs(secrets, [...tracked, file]).length === globs.length;
+  return [...globs, ...files.filter((file) => !tracked.includes(file) && escapes(file))];
+}
+
 /** A profile, because `--sandbox` would discard the rules that keep secret files unreadable. */
-function profile({ project: { root, config }, cwd, readOnly, secrets }: HeadlessRequest): string {
-  const pathspecs = secrets.hidden.map((glob) => `:(glob,icase)${glob}`);
-  const globs = config.secrets.codexSandbox
-    ? codexDeniedGlobs(secrets, nulSeparated(tryGit(root, ['ls-files', '-z', '--', ...pathspecs])))
-    : [];
+function profile(request: HeadlessRequest): string {
+  const {
+    project: { root },
+    cwd,
+    readOnly,
+  } = request;
+  const globs = denied(request);
   // From a worktree, the main checkout is readable but is no workspace root.
   const outside = cwd === root ? [] : globs.map((glob) => `${root.replaceAll('\\', '/')}/${glob}`);
   const filesystem = ['glob_scan_max_depth=6', `":workspace_roots"={${denials(globs)}}`, ...denials(outside)];
@@ -47,11 +65,13 @@ function launch(request: HeadlessRequest): Launch {
   };
 }
 
-/** Events and items of type "error" are warnings and retry notices; only `turn.failed` is a failure. */
-function read({ type, item, error, usage }: Event, transcript: Transcript): string | undefined {
+/** An event of type "error" may be a retry notice, so it counts only where the turn never completes. */
+function read({ type, message, item, error, usage }: Event, transcript: Transcript): string | undefined {
+  if (type === 'error' && !transcript.finished) transcript.error = message;
   if (type === 'turn.failed') transcript.error = error?.message ?? 'the turn failed';
   if (type === 'turn.completed') {
     transcript.finished = true;
+    transcript.error = undefined;
     transcript.usage = {
       inputTokens: usage?.input_tokens ?? 0,
       cachedTokens: usage?.cached_input_tokens ?? 0,

@@ -2,12 +2,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { HARNESS } from '../../base/layout.ts';
 import {
+  addUsage,
   flag,
   type Headless,
   type HeadlessRequest,
   type Launch,
+  NO_USAGE,
   type Transcript,
   toolStep,
+  type Usage,
+  withStatus,
 } from '../../runtime/delegate/headless.ts';
 
 interface Event {
@@ -19,8 +23,14 @@ interface Event {
   status?: string;
   severity?: string;
   message?: string;
-  error?: { message?: string };
-  stats?: { total_tokens?: number; input_tokens?: number; cached?: number; models?: object };
+  response?: string;
+  error?: { message?: string; code?: number };
+  stats?: {
+    total_tokens?: number;
+    input_tokens?: number;
+    cached?: number;
+    models?: Record<string, { tokens?: { prompt?: number; cached?: number; total?: number } }>;
+  };
 }
 
 const READING = ['read_file', 'list_directory', 'glob', 'grep_search', 'google_web_search', 'activate_skill'];
@@ -89,13 +99,32 @@ function launch(request: HeadlessRequest): Launch {
   };
 }
 
+/** Its own count of output leaves out thinking. */
+function usageOf(inputTokens: number, cachedTokens: number, total: number): Usage {
+  return { inputTokens, cachedTokens, outputTokens: total - inputTokens };
+}
+
+/** The one object of `--output-format json`, which has no type. */
+function readSummary({ response, error, stats }: Event, transcript: Transcript): void {
+  if (error) transcript.error = withStatus(error.message, error.code);
+  if (response === undefined) return;
+  const models = Object.entries(stats?.models ?? {});
+  const usages = models.map(([, { tokens: { prompt = 0, cached = 0, total = 0 } = {} }]) =>
+    usageOf(prompt, cached, total),
+  );
+  transcript.answer = response;
+  transcript.finished = true;
+  transcript.model = models.at(-1)?.[0];
+  transcript.usage = usages.reduce(addUsage, NO_USAGE);
+}
+
 function read(event: Event, transcript: Transcript): string | undefined {
+  if (event.type === undefined) readSummary(event, transcript);
   if (event.type === 'message' && event.role === 'assistant') transcript.answer += event.content ?? '';
   if (event.type === 'error' && event.severity === 'error') transcript.error = event.message;
   if (event.type === 'result') {
     const { total_tokens = 0, input_tokens = 0, cached = 0, models = {} } = event.stats ?? {};
-    // Its own "output_tokens" leaves out thinking.
-    transcript.usage = { inputTokens: input_tokens, cachedTokens: cached, outputTokens: total_tokens - input_tokens };
+    transcript.usage = usageOf(input_tokens, cached, total_tokens);
     transcript.model = Object.keys(models).at(-1);
     transcript.finished = event.status === 'success';
     transcript.error = transcript.finished ? undefined : (event.error?.message ?? transcript.error);

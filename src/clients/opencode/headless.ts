@@ -8,6 +8,7 @@ import {
   NO_USAGE,
   type Transcript,
   toolStep,
+  withStatus,
 } from '../../runtime/delegate/headless.ts';
 import { opencodeSecretRules } from './secret-rules.ts';
 
@@ -73,10 +74,7 @@ function launch(request: HeadlessRequest): Launch {
 function read({ type, part = {}, error }: Event, transcript: Transcript): string | undefined {
   if (type === 'step_start') transcript.answer = '';
   if (type === 'text') transcript.answer += part.text ?? '';
-  if (type === 'error') {
-    const status = error?.data?.statusCode ? ` (HTTP ${error.data.statusCode})` : '';
-    transcript.error = `${error?.data?.message ?? error?.name}${status}`;
-  }
+  if (type === 'error') transcript.error = withStatus(error?.data?.message ?? error?.name, error?.data?.statusCode);
   if (type === 'step_finish') {
     const { input = 0, output = 0, reasoning = 0, cache } = part.tokens ?? {};
     const cachedTokens = cache?.read ?? 0;

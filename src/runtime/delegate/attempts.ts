@@ -5,7 +5,7 @@ import { masker } from '../guard/mask.ts';
 import { findSecretFiles } from '../guard/secret-index.ts';
 import { findProgram } from '../process/program.ts';
 import { secretFilesOf } from '../project.ts';
-import { callClient } from './call.ts';
+import { callClient, type Reply } from './call.ts';
 import { explain, isUnavailable, type Outcome } from './failure.ts';
 import { describeRoute } from './figures.ts';
 import type { HeadlessRequest, Usage } from './headless.ts';
@@ -48,6 +48,14 @@ function noticeBilling({ notice }: Run, client: ClientId): void {
   notice(`${variable} is set, so metered API billing may apply in place of a ${CLIENT_NAMES[client]} subscription.`);
 }
 
+/** A client's own success is not enough where the task says what a good result is. */
+function checked(reply: Reply, { readOnly, faultIn }: Task, changedFiles: string[]): Pick<Reply, 'outcome' | 'detail'> {
+  if (reply.outcome !== 'done') return reply;
+  if (readOnly && changedFiles.length > 0) return { outcome: 'error', detail: 'It changed files in a read-only run.' };
+  const fault = faultIn?.(reply.answer);
+  return fault ? { outcome: 'bad-answer', detail: fault } : reply;
+}
+
 async function attempt(run: Run, route: Route, task: Task): Promise<Attempt> {
   const { project, category } = run;
   const { client } = route;
@@ -74,14 +82,12 @@ async function attempt(run: Run, route: Route, task: Task): Promise<Attempt> {
   });
   const ms = Date.now() - startedAt.getTime();
   const { usage, model = route.model } = reply;
-  const fault = reply.outcome === 'done' ? task.faultIn?.(reply.answer) : undefined;
-  const outcome = fault ? 'bad-answer' : reply.outcome;
   const changedFiles = task.changedFiles?.() ?? [];
+  const { outcome, detail } = checked(reply, task, changedFiles);
   recordCall(project.root, { ...entry, model, outcome, ms, usage, filesChanged: changedFiles.length });
 
   const mask = masker(project);
-  const detail = mask(fault ?? reply.detail).slice(-MAX_DETAIL_CHARACTERS);
-  const message = outcome === 'done' ? undefined : explain(client, outcome, detail);
+  const message = outcome === 'done' ? undefined : explain(client, outcome, mask(detail).slice(-MAX_DETAIL_CHARACTERS));
   return { ...route, model, outcome, answer: mask(reply.answer), changedFiles, usage, message };
 }
 

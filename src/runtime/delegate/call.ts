@@ -8,7 +8,7 @@ import { type ChildResult, runChild } from '../process/child.ts';
 import { makeScratch, removeScratch } from '../process/scratch.ts';
 import { failureIn, type Outcome } from './failure.ts';
 import type { Headless, HeadlessRequest, Transcript } from './headless.ts';
-import { objectOn } from './json-lines.ts';
+import { closingObject, parseObject } from './json-lines.ts';
 
 /** Failures in a row after which a client that would go on retrying is stopped. */
 const MAX_FAILED_REQUESTS = 3;
@@ -63,7 +63,7 @@ export async function callClient(
       if (failure && ++failedRequests >= MAX_FAILED_REQUESTS) giveUp.abort(failure);
       return;
     }
-    const event = objectOn(line);
+    const event = parseObject(line);
     if (!event) return;
     failedRequests = 0;
     const step = headless.read(event as never, transcript);
@@ -83,6 +83,9 @@ export async function callClient(
     const env = childEnvironment(client, cwd, added);
     const { signal } = giveUp;
     const child = await runChild({ command: client, args, cwd, env, input, timeoutMs, signal, onLine });
+    // Gemini CLI's plain JSON form is one indented object, which a failure sends to standard error.
+    const whole = !transcript.finished && (closingObject(child.stdout) ?? closingObject(child.stderr));
+    if (whole && !transcript.error) headless.read(whole as never, transcript);
     const { answer, model, usage } = transcript;
     const ending =
       signal.aborted && child.ending === 'interrupted'

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { HARNESS, LOG_FILE } from '../../base/layout.ts';
-import { EXIT_DONE, EXIT_FAILED, Refusal } from '../../base/refusal.ts';
+import { EXIT_DONE, EXIT_FAILED, messageOf, Refusal } from '../../base/refusal.ts';
 import { readInput, report } from '../command.ts';
 import type { Handoff } from '../contract/handoff.ts';
 import { addImplementer } from '../contract/handoff-edits.ts';
@@ -15,8 +15,7 @@ import { describeCall } from './figures.ts';
 import { positiveNumber, RUN_FLAGS } from './flags.ts';
 import { handoffForModel } from './handoff-context.ts';
 import { namedClient, routingFor } from './routes.ts';
-import { refuseInDelegate, withRun } from './run.ts';
-import { recordStep } from './trace.ts';
+import { type Run, refuseInDelegate, withRun } from './run.ts';
 import { inCheckout, inWorktree, type Settlement, type Workplace } from './workplace.ts';
 
 const MAX_BRIEF_BYTES = 2 * 1024 * 1024;
@@ -47,13 +46,13 @@ function readBrief(): string {
 }
 
 /** Our words come first: a prompt that starts with a slash would be taken for one of the client's commands. */
-function promptFor(brief: string, readOnly: boolean, handoff: Handoff | undefined): string {
+function promptFor(brief: string, readOnly: boolean, handoff: string | undefined): string {
   const duty = readOnly
     ? 'Change no files. Answer the brief, and name the files or sources that the answer rests on.'
     : `Leave your changes uncommitted and ${LOG_FILE} as it is. End with what you changed, what you checked and what is left.`;
   return [
     `Another agent has delegated this task to you. Nobody can answer questions, and you cannot delegate further. ${duty}`,
-    ...(handoff ? ['# The open handoff', handoffForModel(handoff)] : []),
+    ...(handoff ? ['# The open handoff', handoff] : []),
     '# The brief',
     brief,
   ].join('\n\n');
@@ -67,12 +66,23 @@ function strays({ root }: Project, handoff: Handoff, paths: string[]): string[] 
   );
 }
 
+/** The answer must reach the caller even where the handoff has gone meanwhile, as after a change of branch. */
+function credit({ project, say }: Run, { id }: Handoff, { client }: RunSummary): void {
+  try {
+    addImplementer(project, id, client);
+  } catch (error) {
+    say(`${client} could not be recorded as an implementer. ${messageOf(error)}`);
+  }
+}
+
 function describe(result: Result): string {
-  const { id, answer, changedFiles, outsideScope, worktree, conflicts, leftovers } = result;
+  const { id, answer, changedFiles, outsideScope, worktree, conflicts, leftovers, changedMeanwhile } = result;
   return [
     answer && `${answer.trimEnd()}\n\n---`,
     conflicts && `Conflict in ${listed(conflicts)}. Nothing was merged.`,
-    `Changed files: ${listed(changedFiles) || 'none'}`,
+    changedMeanwhile
+      ? `These files changed during the read-only run. Check them unless you or another agent wrote them: ${listed(changedMeanwhile)}`
+      : `Changed files: ${listed(changedFiles) || 'none'}`,
     outsideScope.length > 0 && `Outside the handoff's scope, which keeps the gate shut: ${listed(outsideScope)}`,
     worktree &&
       `The unmerged work is kept in ${worktree}. See it with "git -C ${worktree} status"; ` +
@@ -101,16 +111,15 @@ export async function delegateCommand(project: Project, args: string[]): Promise
   const routing = routingFor(project, { category, client, model, effort });
   const timeout = positiveNumber('--timeout', values.timeout);
   const handoff = pickHandoff(project.root, values.id);
-  const prompt = promptFor(readBrief(), readOnly, handoff);
+  const prompt = promptFor(readBrief(), readOnly, handoff && handoffForModel(project, handoff));
 
   const result = await withRun(project, routing, timeout, async (run): Promise<Result> => {
-    const workplace = values.worktree ? inWorktree(project, run.id) : inCheckout(project, readOnly);
+    const workplace = values.worktree ? inWorktree(run) : inCheckout(project, readOnly);
     const { cwd, changedFiles } = workplace;
     const task = { cwd, prompt, readOnly, changedFiles };
     const [attempts, settlement] = await workIn(workplace, () => tryRoutes(run, routing.routes, task));
     const summary = summarise(run, attempts);
-    if (settlement.conflicts) recordStep(project.root, run.id, `Conflict in ${listed(settlement.conflicts)}.`);
-    if (handoff && summary.changedFiles.length > 0) addImplementer(project, handoff.id, summary.client);
+    if (handoff && summary.changedFiles.length > 0) credit(run, handoff, summary);
     const outcome = settlement.conflicts ? 'conflict' : summary.outcome;
     const outsideScope = handoff && !settlement.worktree ? strays(project, handoff, summary.changedFiles) : [];
     return { ok: outcome === 'done', ...summary, ...settlement, outcome, outsideScope };

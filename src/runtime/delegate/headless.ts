@@ -50,7 +50,7 @@ export interface Transcript {
 /** How to run one client without a terminal. */
 export interface Headless {
   launch(request: HeadlessRequest): Launch;
-  /** Adds one JSON line of standard output to the transcript, and returns a line of progress where it shows some. */
+  /** Adds one JSON object of its output to the transcript, and returns a line of progress where it shows some. */
   read(event: never, transcript: Transcript): string | undefined;
   /** For a client that retries for minutes: the failure that a line of standard error says it will retry. */
   retriedFailure?(line: string): string | undefined;
@@ -79,6 +79,11 @@ export function addUsage(total: Usage, more: Usage): Usage {
 /** A flag with its value, or nothing where there is none. */
 export function flag(name: string, value: string | undefined): string[] {
   return value === undefined ? [] : [name, value];
+}
+
+/** A client's error message with its HTTP status, which is the surest sign of the cause. */
+export function withStatus(message: string | undefined, status: number | null | undefined): string {
+  return `${message ?? 'It reported an error.'}${status ? ` (HTTP ${status})` : ''}`;
 }
 
 /** A tool call as a line of progress: the tool, and what it was aimed at. */

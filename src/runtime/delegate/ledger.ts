@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import { CONFIG_FILE, LOCAL_DIR } from '../../base/layout.ts';
 import { Refusal } from '../../base/refusal.ts';
 import type { Route } from '../../config/delegation.ts';
@@ -11,6 +12,7 @@ import { appendRecord, readRecords } from './json-lines.ts';
 
 const LEDGER_DIR = `${LOCAL_DIR}/ledger`;
 const LEDGER_VERSION = 1;
+export const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** One call of one client. A run makes several when it falls back or splits a review. */
 export interface Call extends Route {
@@ -26,6 +28,19 @@ export interface Call extends Route {
   filesChanged: number;
 }
 
+/** What the sums and the tables rely on. A later release may add fields. */
+const CALL_SHAPE = v.object({
+  ...v.entriesFromList(['run', 'category', 'client', 'outcome'], v.string()),
+  startedAt: v.pipe(v.string(), v.isoTimestamp()),
+  ms: v.number(),
+  usage: v.optional(
+    v.object({
+      ...v.entriesFromList(['inputTokens', 'cachedTokens', 'outputTokens'], v.number()),
+      costUsd: v.optional(v.number()),
+    }),
+  ),
+});
+
 /** The local date, since a daily cap should turn over at the user's midnight. */
 export function dayOf(time: Date): string {
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
@@ -34,11 +49,11 @@ export function dayOf(time: Date): string {
 /** The calls of the last days, today included, oldest first. */
 export function readLedger(root: string, days: number): Call[] {
   const dir = join(root, LEDGER_DIR);
-  const first = dayOf(new Date(Math.max(0, Date.now() - (days - 1) * 86_400_000)));
+  const first = dayOf(new Date(Math.max(0, Date.now() - (days - 1) * DAY_MS)));
   const files = existsSync(dir)
     ? readdirSync(dir).filter((name) => /^[\d-]{10}\.jsonl$/.test(name) && name > first)
     : [];
-  const records = files.sort().flatMap((name) => readRecords<Call>(join(dir, name)));
+  const records = files.sort().flatMap((name) => readRecords<Call>(join(dir, name), CALL_SHAPE));
   // A call is written when it starts and again when it ends.
   return [...new Map(records.map((call) => [`${call.run} ${call.number}`, call])).values()];
 }

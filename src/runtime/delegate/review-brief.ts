@@ -30,11 +30,11 @@ function fenced(text: string, language: string): string {
 }
 
 /** The whole profile goes along: people reword and translate it, so its blockers cannot be found by heading. */
-function context({ root }: Project, handoff: Handoff | undefined): string[] {
-  const profile = readText(join(root, PROFILE_FILE))?.replace(/^<!--.*?-->\n*/gms, '');
+function context(project: Project, handoff: Handoff | undefined): string[] {
+  const profile = readText(join(project.root, PROFILE_FILE))?.replace(/^<!--.*?-->\n*/gms, '');
   return [
-    ...(profile ? ["# The project's profile", fenced(profile, 'md')] : []),
-    ...(handoff ? ['# The handoff', fenced(handoffForModel(handoff), 'md')] : []),
+    ...(profile ? ["# The project's profile", fenced(maskSecrets(project, profile), 'md')] : []),
+    ...(handoff ? ['# The handoff', fenced(handoffForModel(project, handoff), 'md')] : []),
   ];
 }
 
@@ -44,10 +44,9 @@ export function changeBriefs(project: Project, snapshot: Snapshot, handoff: Hand
   if (files.length === 0 && !handoff) throw new Refusal('There is nothing to review: no file is changed or unshipped.');
   if (!baseKnown)
     console.error(`Git does not show which commits are shipped, so the diff starts at ${base.slice(0, 12)}.`);
-  const isSecret = secretMatcher(secretFilesOf(project));
-  const shown = files.map(({ path }) => path).filter((path) => !isSecret(path));
-  const parts = splitDiff(maskSecrets(project, diffOf(project.root, base, shown)), project.config.review);
-  const list = files.map(({ path, status }) => `${status} ${path}${isSecret(path) ? ' (secret: not shown)' : ''}`);
+  const { diff, withheld } = diffOf(project.root, base, files, secretMatcher(secretFilesOf(project)));
+  const parts = splitDiff(maskSecrets(project, diff), project.config.review);
+  const list = files.map(({ path, status }) => `${status} ${path}${withheld.has(path) ? ' (secret: not shown)' : ''}`);
   const head = [
     CHANGE_TASK,
     ANSWER,

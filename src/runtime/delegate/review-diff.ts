@@ -1,9 +1,10 @@
 import { delimiter, resolve } from 'node:path';
-import { git } from '../../base/git.ts';
+import { git, nulSeparated } from '../../base/git.ts';
 import { CONFIG_FILE } from '../../base/layout.ts';
 import { Refusal } from '../../base/refusal.ts';
 import type { Config } from '../../config/schema.ts';
-import { withSpareIndex } from './spare-index.ts';
+import type { ChangedFile } from '../contract/scope.ts';
+import { type SpareIndex, withSpareIndex } from './spare-index.ts';
 
 /** The user's diff settings could hide content or change the format. */
 const PLAIN = [
@@ -15,15 +16,41 @@ const PLAIN = [
   '--submodule=short',
 ];
 
-/** The diff of these files from `base` to the working tree, untracked ones included. Writes nothing under .git. */
-export function diffOf(root: string, base: string, paths: string[]): string {
+const DIFF = ['diff', '--cached', '--relative', '--find-renames'];
+
+/** The new names of those of these files that were renamed. */
+function newNames(index: SpareIndex, base: string, deleted: string[]): string[] {
+  const items = nulSeparated(index.git([...DIFF, '-l0', '--name-status', '-z', '--diff-filter=R', base, '--']));
+  return items.filter((_, at) => at % 3 === 2 && deleted.includes(items[at - 1] as string));
+}
+
+/**
+ * The diff of these files from `base` to the working tree, untracked ones included. Secret files are withheld, also
+ * where they have been renamed. Writes nothing under .git.
+ */
+export function diffOf(
+  root: string,
+  base: string,
+  files: ChangedFile[],
+  isSecret: (path: string) => boolean,
+): { diff: string; withheld: Set<string> } {
+  const secrets = files.filter(({ path }) => isSecret(path));
+  const deleted = secrets.flatMap(({ path, status }) => (status === 'deleted' ? path : []));
+  const withheld = new Set(secrets.map(({ path }) => path));
   const objects = resolve(root, git(root, ['rev-parse', '--git-path', 'objects']));
   return withSpareIndex(root, (index) => {
     index.env.GIT_OBJECT_DIRECTORY = index.scratch;
     index.env.GIT_ALTERNATE_OBJECT_DIRECTORIES = objects.includes(delimiter) ? JSON.stringify(objects) : objects;
-    index.git(['read-tree', base]);
-    index.update(paths);
-    return index.git(['diff', '--cached', '--relative', '--find-renames', '--unified=5', ...PLAIN, base, '--']);
+    function stage(more: string[]): void {
+      index.git(['read-tree', base]);
+      index.update([...files.flatMap(({ path }) => (withheld.has(path) ? [] : path)), ...more]);
+    }
+    if (deleted.length > 0) {
+      stage(deleted);
+      for (const path of newNames(index, base, deleted)) withheld.add(path);
+    }
+    stage([]);
+    return { diff: index.git([...DIFF, '--unified=5', ...PLAIN, base, '--']), withheld };
   });
 }
 

@@ -16,7 +16,7 @@ import { type Attempt, type RunSummary, summarise, tryRoutes } from './attempts.
 import { describeCall } from './figures.ts';
 import { positiveNumber, RUN_FLAGS } from './flags.ts';
 import { changeBriefs, planBrief } from './review-brief.ts';
-import { checkRounds, reviewersFor } from './reviewers.ts';
+import { checkRounds, implementersOf, reviewersFor } from './reviewers.ts';
 import { type Run, refuseInDelegate, withRun } from './run.ts';
 
 const FLAGS = { ...RUN_FLAGS, by: { type: 'string' }, plan: { type: 'string' }, brief: { type: 'boolean' } } as const;
@@ -99,6 +99,9 @@ export async function reviewCommand(project: Project, args: string[]): Promise<n
     `Verdict by ${by}: ${verdict}`,
     ...findings.map(({ severity, file, line, summary }) => `  ${severity} ${file}:${line} ${summary}`),
     snapshot ? 'Recorded against the reviewed content.' : 'A review of a plan does not count for the gate.',
+    ...(snapshot && !objects({ verdict, findings }) && handoff && implementersOf(project, handoff).includes(by)
+      ? [`${by} is an implementer, so its approval does not open the gate. Review again without --by.`]
+      : []),
     ...(stale ? ['Files changed during the review, so it is stale. Review again.'] : []),
     footer,
   ];

@@ -6,10 +6,8 @@ import { reviewsSoFar } from '../contract/evidence.ts';
 import type { Handoff } from '../contract/handoff.ts';
 import { objects } from '../contract/verdict.ts';
 import type { Project } from '../project.ts';
-import { readLedger } from './ledger.ts';
+import { DAY_MS, readLedger } from './ledger.ts';
 import { type Choice, namedClient, type Routing, routingFor } from './routes.ts';
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 export interface Reviewers extends Routing {
   /** The name under which a client's verdict is recorded. */
@@ -17,7 +15,7 @@ export interface Reviewers extends Routing {
 }
 
 /** Without a handoff nothing names them, so today's delegates that changed files stand in. */
-function implementersOf({ root }: Project, handoff: Handoff | undefined): string[] {
+export function implementersOf({ root }: Project, handoff: Handoff | undefined): string[] {
   if (handoff) return [handoff.to, ...handoff.implementers];
   return readLedger(root, 1).flatMap(({ client, filesChanged }) => (filesChanged > 0 ? [client] : []));
 }

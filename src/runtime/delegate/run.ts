@@ -3,6 +3,7 @@ import { CLIENT_NAMES, type ClientId } from '../../base/names.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { HEADLESS } from '../../clients/headless.ts';
 import { isDelegate } from '../contract/agents.ts';
+import { shortened } from '../contract/wording.ts';
 import { maskSecrets } from '../guard/mask.ts';
 import { findProgram } from '../process/program.ts';
 import type { Project } from '../project.ts';
@@ -35,17 +36,21 @@ export function refuseInDelegate(): void {
   throw new Refusal('A delegate cannot delegate further. Do the work yourself, or say in your answer what is left.');
 }
 
-/** Without the network a client would only fail after its retries, and blame the connection. */
-function refuseInCodexSandbox({ routes }: Routing): void {
-  if (process.env.CODEX_SANDBOX_NETWORK_DISABLED !== '1') return;
+/**
+ * Without the network a client would only fail after its retries, and blame the connection. Codex marks a sandbox that
+ * has no network, but not one in which only the client's own folder is read-only.
+ */
+function checkCodexSandbox({ routes }: Routing): void {
+  const isOffline = process.env.CODEX_SANDBOX_NETWORK_DISABLED === '1';
+  if (!isOffline && !process.env.CODEX_THREAD_ID) return;
   const clients: ClientId[] = routes.map(({ client }) => client);
   const client = clients.find((id) => findProgram(id)) ?? (clients[0] as ClientId);
-  throw new Refusal(
-    `Codex's sandbox has no network, so ${CLIENT_NAMES[client]} cannot run in it. Run this command again with ` +
-      'sandbox_permissions "with_additional_permissions", asking for network access and for write access to ' +
-      `${HEADLESS[client].stateDirs.join(', ')} (and to .git for --worktree). ` +
-      'Where that is not offered, ask for "require_escalated".',
-  );
+  const wayOut =
+    'run this command again with sandbox_permissions "with_additional_permissions", asking for network access and ' +
+    `for write access to ${HEADLESS[client].stateDirs.join(', ')} (and to .git for --worktree). ` +
+    'Where that is not offered, ask for "require_escalated".';
+  if (isOffline) throw new Refusal(`Codex's sandbox has no network, which ${CLIENT_NAMES[client]} needs. So ${wayOut}`);
+  console.error(`If this fails in Codex's sandbox, ${wayOut}`);
 }
 
 export async function withRun<Result>(
@@ -54,7 +59,7 @@ export async function withRun<Result>(
   timeoutSeconds: number | undefined,
   work: (run: Run) => Promise<Result>,
 ): Promise<Result> {
-  refuseInCodexSandbox(routing);
+  checkCodexSandbox(routing);
   const id = newRunId();
   const noticed = new Set<string>();
   function say(line: string): void {
@@ -62,7 +67,7 @@ export async function withRun<Result>(
     recordStep(project.root, id, line);
   }
   function step(line: string): void {
-    say(stripVTControlCharacters(maskSecrets(project, line)).replace(/\s+/g, ' ').slice(0, MAX_STEP_CHARACTERS));
+    say(shortened(maskSecrets(project, stripVTControlCharacters(line)).replace(/\s+/g, ' '), MAX_STEP_CHARACTERS));
   }
   function notice(line: string): void {
     if (!noticed.has(line)) say(line);

@@ -18,7 +18,9 @@ export function withSpareIndex<Result>(cwd: string, work: (index: SpareIndex) =>
   const env = { GIT_INDEX_FILE: join(scratch, 'index') };
   const run = (args: string[]): string => git(cwd, [...PRIVATE_INDEX, ...args], { env });
   function update(paths: string[]): void {
-    for (const batch of batches(paths)) run(['update-index', '--add', '--remove', '--replace', '--', ...batch]);
+    // A file that has become a folder must go before the folder's files come.
+    for (const batch of batches(paths.toSorted()))
+      run(['update-index', '--add', '--remove', '--replace', '--', ...batch]);
   }
   try {
     return work({ scratch, env, git: run, update });

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import { LOCAL_DIR } from '../../base/layout.ts';
 import { EXIT_DONE, Refusal } from '../../base/refusal.ts';
 import { parseFlags, report } from '../command.ts';
@@ -11,10 +12,7 @@ import { readLedger } from './ledger.ts';
 const TRACES_DIR = `${LOCAL_DIR}/traces`;
 const SUFFIX = '.jsonl';
 
-interface Step {
-  at: string;
-  text: string;
-}
+const STEP_SHAPE = v.object({ at: v.string(), text: v.string() });
 
 /** Ids sort by time. */
 export function newRunId(): string {
@@ -38,7 +36,7 @@ export function traceCommand({ root }: Project, args: string[]): number {
   }
   if (!ids.includes(id)) throw new Refusal(`No run "${id}". The latest are: ${ids.slice(-5).join(', ') || 'none'}.`);
 
-  const steps = readRecords<Step>(join(dir, id + SUFFIX));
+  const steps = readRecords<v.InferOutput<typeof STEP_SHAPE>>(join(dir, id + SUFFIX), STEP_SHAPE);
   const calls = readLedger(root, Number.POSITIVE_INFINITY).filter(({ run }) => run === id);
   const start = steps[0]?.at ?? '';
   const lines = [

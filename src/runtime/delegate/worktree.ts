@@ -1,5 +1,6 @@
-import { cpSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { attempt } from '../../base/attempt.ts';
 import { git, nulSeparated, tryGit } from '../../base/git.ts';
 import { globMatcher } from '../../base/globs.ts';
 import { HARNESS_DIR, LOCAL_DIR, LOG_FILE } from '../../base/layout.ts';
@@ -107,7 +108,7 @@ function clearSetup({ project, cwd, copied }: Worktree): void {
     rmSync(join(cwd, path), { recursive: true, force: true });
 }
 
-/** What a checkout holds beyond `tree`: ignored and secret files, the log, and the content of nested repositories. */
+/** What a checkout holds beyond `tree`: ignored and secret files, the log, and the content of nested repositories and submodules. */
 function beyond(top: string, tree: string): string[] {
   return withSpareIndex(top, (index) => {
     index.git(['read-tree', tree]);
@@ -120,7 +121,7 @@ function beyond(top: string, tree: string): string[] {
     const files = nulSeparated(index.git(['ls-files', '-z', '--modified', ...others]));
     const nested = nulSeparated(index.git(['ls-files', '-z', '--stage']))
       .flatMap((line) => (line.startsWith(GITLINK) ? line.slice(line.indexOf('\t') + 1) : []))
-      .filter((path) => existsSync(join(top, path, '.git')));
+      .filter((path) => attempt(() => readdirSync(join(top, path)))?.length);
     return [...new Set([...files, ...nested])].filter((path) => existsSync(join(top, path)));
   });
 }
