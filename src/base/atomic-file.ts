@@ -1,7 +1,27 @@
 import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { errorCode } from './refusal.ts';
 
 export const TEMPORARY_SUFFIX = '.agent-harness-tmp';
+const IN_USE = ['EPERM', 'EACCES', 'EBUSY'];
+const PATIENCE_MS = 5_000;
+
+/** Blocks for a few milliseconds, at random so that rivals fall out of step. */
+export function pause(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+}
+
+/** Windows refuses to replace a file while a hook, an editor or a virus scanner has it open. */
+export function onceClosed(replace: () => void, platform: NodeJS.Platform = process.platform): void {
+  for (const deadline = Date.now() + PATIENCE_MS; ; pause()) {
+    try {
+      replace();
+      return;
+    } catch (error) {
+      if (platform !== 'win32' || !IN_USE.includes(errorCode(error) ?? '') || Date.now() > deadline) throw error;
+    }
+  }
+}
 
 /** Replaces a file in one step, so that no reader or crash sees half of it. Links stay links, and the mode is kept. */
 export function writeAtomically(path: string, content: string | Uint8Array): void {
@@ -12,7 +32,7 @@ export function writeAtomically(path: string, content: string | Uint8Array): voi
   try {
     writeFileSync(temporary, content);
     if (exists) chmodSync(temporary, statSync(target).mode);
-    renameSync(temporary, target);
+    onceClosed(() => renameSync(temporary, target));
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;

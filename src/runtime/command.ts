@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { messageOf, Refusal } from '../base/refusal.ts';
-import { plainText } from '../base/text-file.ts';
+import { decodeText } from '../base/text-file.ts';
 import type { Project } from './project.ts';
 
 /** One command of the runtime. It returns its exit code, and throws a Refusal for exit code 2. */
@@ -43,5 +43,5 @@ export function report(json: boolean | undefined, value: unknown, text: string):
 
 /** All of standard input; nothing where it is a terminal. */
 export function readInput(): string {
-  return process.getBuiltinModule('node:tty').isatty(0) ? '' : plainText(readFileSync(0, 'utf8'));
+  return process.getBuiltinModule('node:tty').isatty(0) ? '' : decodeText(readFileSync(0));
 }

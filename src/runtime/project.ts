@@ -1,4 +1,6 @@
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { attempt } from '../base/attempt.ts';
 import { HARNESS_DIR, POLICY_FILE } from '../base/layout.ts';
 import type { Policy } from '../base/policy.ts';
 import { Refusal } from '../base/refusal.ts';
@@ -31,8 +33,19 @@ export function secretFilesOf({ config, policy }: Project): SecretFiles {
   return secretFiles([...policy.secretFiles, ...config.secrets.add], config.secrets.allow);
 }
 
-/** An absolute path as git would name it in the project, or undefined where it lies outside. */
-export function projectPath(root: string, absolute: string): string | undefined {
+function pathWithin(root: string, absolute: string): string | undefined {
   const path = relative(root, absolute);
   return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path) ? undefined : path.replaceAll(sep, '/');
+}
+
+/**
+ * An absolute path as git would name it in the project, or undefined where it lies outside. A root may have several
+ * spellings: macOS links /tmp and /var and ignores letter case, and Windows has short names and substituted drives.
+ */
+export function projectPath(root: string, absolute: string): string | undefined {
+  const real = realpathSync.native;
+  return (
+    pathWithin(root, absolute) ??
+    attempt(() => pathWithin(real(root), join(real(dirname(absolute)), basename(absolute))))
+  );
 }

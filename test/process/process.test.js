@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { runChild } from '../../src/runtime/process/child.ts';
 import { isHeld, tryLock } from '../../src/runtime/process/file-lock.ts';
-import { findProgram, launchOf } from '../../src/runtime/process/program.ts';
+import { launchOf } from '../../src/runtime/process/launch.ts';
+import { findProgram } from '../../src/runtime/process/program.ts';
 import { fence, PROFILE, project } from '../contract/fixture.js';
 import { ENV, folder, read, write } from '../support/project.js';
 

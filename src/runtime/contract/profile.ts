@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { PROFILE_FILE } from '../../base/layout.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { plainText, readText } from '../../base/text-file.ts';
+import { forCmd } from './cmd-line.ts';
 
 export interface Fence {
   /** Limits the fence to changes under these paths. None means any change. */
@@ -24,8 +25,6 @@ const GLOB = /"([^"]*)"|'([^']*)'|((?:\{[^{}]*\}|[^\s,])+)/g;
 const WORD = String.raw`(?:"([^"$\x60]*)"|'([^']*)'|([^\s"'$\x60;&|<>~]*))`;
 const LEADING_CD = new RegExp(String.raw`^cd\s+${WORD}\s*&&\s*`);
 const LEADING_VARIABLE = new RegExp(String.raw`^([A-Za-z_]\w*)=${WORD}\s+(?=[^\s;&|])`);
-/** Rails's scripts start through their `#!` line, which Windows does not read. */
-const RUBY_SCRIPT = /^(?:\.\/)?bin\/(?:rails|rake|bundle|rspec|rubocop|standardrb|brakeman)(?=\s|$)/;
 
 function withoutComment(line: string): string {
   return line.replace(/"(?:\\.|[^"\\])*"|'[^']*'|\\.|((?:^|\s)#.*)/g, (text, comment) => (comment ? '' : text)).trim();
@@ -74,12 +73,6 @@ export function readFences(root: string): Fence[] {
   return parseFences(text);
 }
 
-/** cmd.exe takes `./gradlew` for a command `.`; given `.\gradlew`, it finds gradlew.bat through PATHEXT. */
-function forWindows(command: string): string {
-  if (RUBY_SCRIPT.test(command)) return `ruby ${command}`;
-  return command.replace(/^[\w.@-]+(?:\/[\w.@-]+)+(?=\s|$)/, (path) => path.replaceAll('/', '\\'));
-}
-
 /** Takes from a fence's line what cmd.exe would not understand. A value that needs expanding is left to the shell. */
 export function parseCommandLine(line: string, platform: NodeJS.Platform = process.platform): CommandLine {
   const cd = LEADING_CD.exec(line);
@@ -90,5 +83,5 @@ export function parseCommandLine(line: string, platform: NodeJS.Platform = proce
     command = command.slice(match[0].length);
   }
   const dir = cd?.slice(1).join('').replaceAll('\\', '/') || '.';
-  return { dir, env, command: platform === 'win32' ? forWindows(command) : command };
+  return { dir, env, command: platform === 'win32' ? forCmd(command) : command };
 }

@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { launchOf } from './launch.ts';
 import { endTree, tieToThisProcess } from './process-tree.ts';
-import { findProgram, launchOf } from './program.ts';
+import { findProgram } from './program.ts';
 import { makeScratch, removeScratch } from './scratch.ts';
 
 const MIB = 1024 * 1024;

@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { pause } from '../../base/atomic-file.ts';
 import { errorCode, Refusal } from '../../base/refusal.ts';
 
 const HEARTBEAT_MS = 5_000;
@@ -92,7 +93,7 @@ export function withLock<Result>(path: string, work: () => Result): Result {
   let release = tryLock(path);
   while (!release) {
     if (Date.now() > deadline) throw new Refusal(`Another process holds ${path}. Let it end, or delete that file.`);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+    pause();
     release = tryLock(path);
   }
   try {

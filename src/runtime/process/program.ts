@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 /** Windows spells its variables in any case, and a copy of `process.env` no longer hides that. */
-function variable(env: NodeJS.ProcessEnv, name: string): string | undefined {
+export function variable(env: NodeJS.ProcessEnv, name: string): string | undefined {
   return env[name] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
 }
 
@@ -34,36 +34,4 @@ export function findProgram(
   const dirs = /[\\/]/.test(name) ? [cwd] : onPath.map((dir) => dir.replace(/^"(.*)"$/, '$1'));
   const names = isWindows ? spellings(name, env) : [name];
   return dirs.flatMap((dir) => names.map((file) => resolve(cwd, dir, file))).find((path) => isProgram(path, platform));
-}
-
-const CMD_SPECIAL = /[()[\]%!^"`<>&|;, *?]/g;
-
-/** Quotes by the C runtime's rules, then escapes twice: cmd.exe reads the line, and the shim's `%*` again. */
-function batchArgument(argument: string): string {
-  const quoted = `"${argument.replace(/(\\*)("|$)/g, (_, slashes, quote) => `${slashes}${slashes}${quote && '\\"'}`)}"`;
-  return quoted.replace(CMD_SPECIAL, '^^^$&');
-}
-
-export interface Launch {
-  file: string;
-  args: string[];
-  windowsVerbatimArguments: boolean;
-}
-
-/** How to start a program. Node refuses to start a `.cmd` or `.bat` file itself, so those go through cmd.exe. */
-export function launchOf(
-  program: string,
-  args: readonly string[],
-  env: NodeJS.ProcessEnv,
-  platform: NodeJS.Platform = process.platform,
-): Launch {
-  if (platform !== 'win32' || !/\.(?:cmd|bat)$/i.test(program)) {
-    return { file: program, args: [...args], windowsVerbatimArguments: false };
-  }
-  if (args.some((argument) => /[\r\n]/.test(argument))) {
-    throw new Error(`${program} is a batch file, which cannot take an argument with a line break.`);
-  }
-  const line = [program.replace(CMD_SPECIAL, '^$&'), ...args.map(batchArgument)].join(' ');
-  const file = variable(env, 'COMSPEC') ?? 'cmd.exe';
-  return { file, args: ['/d', '/s', '/c', `"${line}"`], windowsVerbatimArguments: true };
 }
