@@ -28,11 +28,12 @@ export function commaList(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((item) => item.trim())].filter(Boolean);
 }
 
-const lowerCased = (ids: string[] | undefined): string[] | undefined =>
-  ids && [...new Set(ids.map((id) => id.toLowerCase()))];
+/** PowerShell takes `claude,codex` for an array, which npx.ps1 passes on as `claude codex`. */
+const idList = (ids: string[] | undefined): string[] | undefined =>
+  ids && [...new Set(ids.flatMap((id) => id.toLowerCase().split(/\s+/)))];
 
 function known<Id extends string>(flag: string, given: string[] | undefined, ids: readonly Id[]): Id[] | undefined {
-  const list = lowerCased(given);
+  const list = idList(given);
   const unknown = list?.find((id) => !ids.includes(id as Id));
   if (unknown) throw new Refusal(`${flag}: there is no "${unknown}". Choose from ${ids.join(', ')}.`);
   return list as Id[] | undefined;
@@ -58,7 +59,7 @@ export function requestFrom(root: string, flags: InstallFlags): Request {
     agents,
     with: added,
     without,
-    presets: lowerCased(flags.preset),
+    presets: idList(flags.preset),
     templates: templates && templatesPath(root, templates),
     local,
   };

@@ -40,7 +40,8 @@ export async function withStandIn<Result>(root: string, work: (standIn: string) 
   const standIn = makeScratch();
   try {
     for (const path of STAND_IN_FILES.filter((path) => existsSync(join(root, path)))) {
-      cpSync(join(root, path), join(standIn, path), { recursive: true, dereference: true });
+      // A filter keeps Node 22 from its native copy, which crashes on Windows in a folder whose name is not ASCII.
+      cpSync(join(root, path), join(standIn, path), { recursive: true, dereference: true, filter: () => true });
     }
     writeFileSync(join(standIn, RUNTIME_FILE), '');
     writeFileSync(join(standIn, SAMPLE_SECRET), 'SAMPLE=1\n');

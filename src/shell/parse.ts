@@ -4,6 +4,9 @@ import { readQuoted, readWord } from './words.ts';
 
 const MAX_NESTING = 32;
 
+/** `$out = git push` runs what follows the sign, as do `$out +=`, `[string]$out =` and `$first, $rest =`. */
+const POWERSHELL_ASSIGNMENT = /(?:\[[\w.]+(?:\[\])?\] ?)?\$[\w:]+(?:, ?\$\w+){0,8}[ \t]*\+?=[ \t]*/y;
+
 const GRAMMARS = {
   posix: {
     blank: /(?:[ \t\r]|\\\n)+|#[^\n]*/y,
@@ -91,10 +94,9 @@ function readCommands(scanner: Scanner, closer: string): void {
 }
 
 function addWord(scanner: Scanner, command: SimpleCommand, closer: string): void {
-  // PowerShell's `$out = git push` runs what follows the sign.
-  const variable = scanner.syntax === 'powershell' && command.words.length === 0 && /\$[\w:]+[ \t]*=[ \t]*/y;
+  const isPowerShell = scanner.syntax === 'powershell';
   const start = scanner.at;
-  const assigned = variable && take(scanner, variable);
+  const assigned = isPowerShell && command.words.length === 0 && take(scanner, POWERSHELL_ASSIGNMENT);
   if (assigned) {
     const value = /['"]/.test(scanner.line[scanner.at] ?? '') ? readWord(scanner, closer) : undefined;
     const text = assigned.replace(/^\$(?:env:)?|[ \t]/gi, '') + (value?.text ?? '');
@@ -105,8 +107,9 @@ function addWord(scanner: Scanner, command: SimpleCommand, closer: string): void
   const typed = scanner.line.slice(word.start, word.end);
   if (typed === '{' && command.words[0]?.text === 'function') command.words.length = 0;
   else if (command.words.length > 0) command.words.push(word);
-  else if (scanner.syntax === 'posix' && /^[A-Za-z_]\w*\+?=/.test(typed)) command.assignments.push(word);
-  else if (!GRAMMARS[scanner.syntax].keywords.has(typed)) command.words.push(word);
+  // PowerShell has no such form, but on Windows a client may have been set to use Git Bash.
+  else if (/^[A-Za-z_]\w*\+?=/.test(typed)) command.assignments.push(word);
+  else if (!GRAMMARS[scanner.syntax].keywords.has(isPowerShell ? typed.toLowerCase() : typed)) command.words.push(word);
 }
 
 function readHereDocument(scanner: Scanner, redirect: Redirect): void {

@@ -5,6 +5,7 @@ import { maskOutputFile } from '../guard/failed-output.ts';
 import { dispatch, mergeReplies } from '../hooks/dispatch.ts';
 import { openDespiteFaults } from '../hooks/faults.ts';
 import type { Fields } from '../hooks/input.ts';
+import { printedOutput } from '../hooks/output.ts';
 
 /** What to print for an event, as the client worded it. */
 export async function answer(client: string, input: Fields): Promise<string | undefined> {
@@ -16,7 +17,8 @@ export async function answer(client: string, input: Fields): Promise<string | un
   const isCompacted = attempt(() => dialect.wasCompacted?.(event, input, project.root));
   const briefing = isCompacted ? await dispatch({ ...event, kind: 'start', source: 'compact' }, project) : {};
   const reply = [briefing, await dispatch(event, project)].reduce(mergeReplies, { notice });
-  return JSON.stringify(dialect.format(reply, event, input));
+  const output = dialect.format(reply, event, input);
+  return output && printedOutput(output);
 }
 
 export function maskFailedOutput(path: string): number {

@@ -4,7 +4,7 @@ import { loadBundle } from '../../base/code-cache.ts';
 import { LOCAL_DIR } from '../../base/layout.ts';
 import { messageOf } from '../../base/refusal.ts';
 import { plainText } from '../../base/text-file.ts';
-import { exitCodeAfterFault } from '../hooks/last-resort.ts';
+import { exitCodeAfterFault, refusalAfterFault } from '../hooks/last-resort.ts';
 import { findRoot } from '../root.ts';
 
 type Handlers = typeof import('./hook-handlers.ts');
@@ -36,9 +36,11 @@ if (flag === '--mask-output') process.exitCode = handlers(process.cwd(), flag).m
 else {
   const rawEvent = plainText(readFileSync(0, 'utf8'));
   answer(last, rawEvent).catch((error: unknown) => {
-    console.error(
-      `agent-harness: the hook failed: ${messageOf(error)}. Run create-agent-harness to restore its files.`,
-    );
-    process.exitCode = exitCodeAfterFault(rawEvent);
+    const fault = `agent-harness: the hook failed: ${messageOf(error)}. Run create-agent-harness to restore its files.`;
+    const code = exitCodeAfterFault(rawEvent);
+    console.error(fault);
+    // On Windows, Codex starts a hook through PowerShell, which turns exit code 2 into 1.
+    if (code === 2 && last === 'codex') writeSync(1, refusalAfterFault(fault));
+    else process.exitCode = code;
   });
 }

@@ -86,7 +86,8 @@ function filterUse(program: string, words: Word[]): Partial<FileUse> {
   const files = operands.slice(hasFlag(PATTERN_FLAG) || hasFlag(/^-[Pp]ath$/) ? 0 : 1);
   if (program === 'sed' && hasFlag(/^-[a-zA-Z]*i|^--in-place/)) return { changed: files };
   // A search of a whole folder is ordinary work, and masking covers what it finds.
-  return { shown: files.filter(({ text }) => !(isSearch && /(?:^|\/)\*+(?:\.\w+)?$/.test(text))) };
+  const searches = isSearch || /^(?:select-string|sls|findstr)$/.test(program);
+  return { shown: files.filter(({ text }) => !(searches && /(?:^|[\\/])\*+(?:\.[\w*]+)?$/.test(text))) };
 }
 
 function shownByGit(words: Word[]): Word[] {

@@ -14,6 +14,8 @@ import { isFolder, pathOf, pathsOf, type ShellCall, type Step, stepsOf } from '.
 type IsSecret = (path: string) => boolean;
 
 const INTERPRETER = /^(?:node|deno|bun|tsx|ts-node|python[\d.]*|py|ruby|perl|php)$/;
+/** PowerShell's `[IO.File]::ReadAllText('.env')`. */
+const DOTNET_READ = /^\[(?:system\.)?io\.file\]::read/;
 /** A file's name in a call that reads it: `readFileSync('.env')`, `open(".env")`. */
 const OPENED_FILE =
   /(?:read\w*|open|load\w*|Path|require|get_contents|dotenv_values) ?\(?[\w.(), ]{0,40}['"`]([^'"`\n]+)['"`]/gi;
@@ -63,10 +65,10 @@ function secretInCommand(call: ShellCall, root: string, isSecret: IsSecret): str
   let loaded: string | undefined;
   for (const step of steps) {
     const secrets = (words: Pick<Word, 'text' | 'glob'>[]): string[] =>
-      words.flatMap((word) => pathsOf(step.cwd, word)).filter(isSecret);
+      words.flatMap((word) => pathsOf(step.cwd, word, call.syntax)).filter(isSecret);
     const named = (texts: string[]): string[] => secrets(texts.map((text) => ({ text, glob: false })));
     const { shown, changed, copied } = fileUse(step);
-    const code = inlineCode(step);
+    const code = DOTNET_READ.test(step.program) ? call.command : inlineCode(step);
     loaded ??= named(loadedFiles(step))[0];
     if (['[', '[[', 'test', 'test-path'].includes(step.program))
       for (const path of secrets(step.words)) tested.add(path);

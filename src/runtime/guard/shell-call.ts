@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { type Invocation, invocations } from '../../shell/invocations.ts';
-import type { Word } from '../../shell/syntax.ts';
+import type { Syntax, Word } from '../../shell/syntax.ts';
 import type { ToolCall } from '../hooks/event.ts';
 
 export type ShellCall = Extract<ToolCall, { kind: 'shell' }>;
@@ -44,7 +44,7 @@ export function pathOf(cwd: string, typed: string, platform: NodeJS.Platform = p
 }
 
 /** The paths that a word names once the shell has expanded its braces and wildcards. `**` counts as `*`. */
-export function pathsOf(cwd: string, { text, glob }: Pick<Word, 'text' | 'glob'>): string[] {
+export function pathsOf(cwd: string, { text, glob }: Pick<Word, 'text' | 'glob'>, syntax: Syntax = 'posix'): string[] {
   if (!glob) return [pathOf(cwd, text)];
   const [, before, choices, after] = /^([^{]*)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(text) ?? [];
   const patterns = choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [text];
@@ -52,17 +52,20 @@ export function pathsOf(cwd: string, { text, glob }: Pick<Word, 'text' | 'glob'>
     const fixed = /^(?:[^*?[]*[\\/])?/.exec(pattern)?.[0] ?? '';
     const segments = pattern.slice(fixed.length).split(/[\\/]/);
     const step = (dirs: string[], segment: string): string[] =>
-      dirs.flatMap((dir) => namesIn(dir, segment).map((name) => join(dir, name))).slice(0, MAX_MATCHES);
+      dirs.flatMap((dir) => namesIn(dir, segment, syntax).map((name) => join(dir, name))).slice(0, MAX_MATCHES);
     return segments.reduce(step, [pathOf(cwd, fixed)]);
   });
 }
 
-function namesIn(dir: string, segment: string): string[] {
+function namesIn(dir: string, segment: string, syntax: Syntax): string[] {
   if (!/[*?[]/.test(segment) || segment.split(/\*+/).length > 6) return [segment];
   const source = segment.replace(/\*+|\?|\[!|[.+^$(){}|]/g, (sign) =>
     sign[0] === '*' ? '.*' : sign === '?' ? '.' : sign === '[!' ? '[^' : `\\${sign}`,
   );
-  const pattern = attempt(() => new RegExp(`^${segment[0] === '.' ? '' : '(?!\\.)'}${source}$`));
+  // PowerShell's wildcards ignore letter case, and on Windows a leading dot hides nothing from them.
+  const isPosix = syntax === 'posix';
+  const start = isPosix && segment[0] !== '.' ? '^(?!\\.)' : '^';
+  const pattern = attempt(() => new RegExp(`${start}${source}$`, isPosix ? '' : 'i'));
   const names = attempt(() => readdirSync(dir))?.filter((name) => pattern?.test(name));
   // With no match the shell keeps the text, which is how `app/[id]` works.
   return names?.length ? names : segment.includes('*') || segment.includes('?') ? [] : [segment];

@@ -10,3 +10,9 @@ export function exitCodeAfterFault(rawEvent: string): 1 | 2 {
     /"(?:PreToolUse|BeforeTool)"/.test(rawEvent) && /"command":\s*"(?!\*)(?:[^"\\]|\\.){0,8192}/.exec(rawEvent);
   return command && mayLand(command[0].replace(/\\./g, ' ')) ? 2 : 1;
 }
+
+/** The same refusal as a reply, for where an exit code does not reach the client. */
+export function refusalAfterFault(fault: string): string {
+  const refusal = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: fault };
+  return JSON.stringify({ systemMessage: fault, hookSpecificOutput: refusal });
+}

@@ -32,3 +32,10 @@ export function blocking(reason: string | undefined, decision: 'block' | 'deny' 
 export function permission(decision: 'deny' | 'ask', reason: string | undefined): Fields {
   return reason ? { permissionDecision: decision, permissionDecisionReason: reason } : {};
 }
+
+/** Windows PowerShell may pass a program's output through the console's code page, which only ASCII survives. */
+export function printedOutput(output: object, platform: NodeJS.Platform = process.platform): string {
+  const json = JSON.stringify(output);
+  if (platform !== 'win32') return json;
+  return json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
