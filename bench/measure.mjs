@@ -36,7 +36,7 @@ function peakMegabytes(benchCase) {
  * Times the cases in turn, round after round, so that a change in the machine's load touches all alike. Returns each
  * case's median and peak memory by name. The run that measures memory also warms the caches.
  */
-export function interleave(cases, rounds) {
+function interleave(cases, rounds) {
   const results = new Map(cases.map((each) => [each.name, { megabytes: peakMegabytes(each), times: [] }]));
   for (let round = 0; round < rounds; round++) {
     for (const each of cases) results.get(each.name).times.push(runOnce(each));

@@ -44,6 +44,8 @@ const [installer, runtime] = await Promise.all([
     entryPoints: { cli: 'src/cli/main.ts', start: 'src/cli/start.ts' },
     outdir: out,
     minify: true,
+    // Minified, the bundle shows publint no sign of CommonJS, while a template in it holds an import.
+    footer: { js: 'module.exports;' },
     plugins: [precompiledTemplates(resolve(values.templates))],
   }),
   build({

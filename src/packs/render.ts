@@ -13,7 +13,7 @@ export function codeSpan(text: string): string {
 }
 
 /** Text for one line of Markdown, quoted as code where it could be read as anything but text. */
-export function markdownText(text: string): string {
+function markdownText(text: string): string {
   return /[@<*_`[\\#]/.test(text) ? codeSpan(text) : oneLine(text);
 }
 
