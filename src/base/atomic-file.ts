@@ -1,6 +1,7 @@
-import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode } from './refusal.ts';
+import { removeFile } from './removal.ts';
 
 export const TEMPORARY_SUFFIX = '.agent-harness-tmp';
 const IN_USE = ['EPERM', 'EACCES', 'EBUSY'];
@@ -34,7 +35,7 @@ export function writeAtomically(path: string, content: string | Uint8Array): voi
     if (exists) chmodSync(temporary, statSync(target).mode);
     onceClosed(() => renameSync(temporary, target));
   } catch (error) {
-    rmSync(temporary, { force: true });
+    removeFile(temporary);
     throw error;
   }
 }

@@ -1,9 +1,10 @@
-import { readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import * as v from 'valibot';
 import { TEMPORARY_SUFFIX, writeAtomically } from '../base/atomic-file.ts';
 import { HARNESS_DIR } from '../base/layout.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
+import { removeFile, removeTree } from '../base/removal.ts';
 import { readBytes } from '../base/text-file.ts';
 import { exactHash } from '../formats/same-content.ts';
 import { EXCLUDE_FILE } from './git-visibility.ts';
@@ -24,7 +25,7 @@ const journalSchema = v.object({
 type Journal = v.InferOutput<typeof journalSchema>;
 
 function put(file: string, content: string | Buffer | undefined): void {
-  if (content === undefined) rmSync(file, { force: true });
+  if (content === undefined) removeFile(file);
   else writeAtomically(file, content);
 }
 
@@ -44,7 +45,7 @@ function undo(view: ProjectView, { pid, steps, emptyFolders }: Journal): void {
   for (const { path, before, after } of steps.toReversed()) {
     const file = locate(view, path);
     const temporary = `${file}.${pid}${TEMPORARY_SUFFIX}`;
-    if (readBytes(temporary)) rmSync(temporary);
+    if (readBytes(temporary)) removeFile(temporary);
     const now = readBytes(file);
     if ((now && exactHash(now)) === after) put(file, before === undefined ? undefined : Buffer.from(before, 'base64'));
   }
@@ -53,7 +54,7 @@ function undo(view: ProjectView, { pid, steps, emptyFolders }: Journal): void {
     steps.map(({ path }) => path),
     emptyFolders,
   );
-  rmSync(join(view.root, JOURNAL_FILE));
+  removeFile(join(view.root, JOURNAL_FILE));
 }
 
 /** Rolls back a run that was killed. The caller holds the project's mutex. */
@@ -63,7 +64,7 @@ export function recover(view: ProjectView): boolean {
   const journal = v.safeParse(v.pipe(v.string(), v.parseJson(), journalSchema), text);
   // The journal is complete before the first change, so one that is cut off has nothing to undo.
   if (journal.success) undo(view, journal.output);
-  else rmSync(join(view.root, JOURNAL_FILE));
+  else removeFile(join(view.root, JOURNAL_FILE));
   return true;
 }
 
@@ -98,7 +99,7 @@ export async function applyPlan(view: ProjectView, plan: Plan, sweep: string[] =
       put(file, after);
     }
   } catch (error) {
-    if (current === JOURNAL_FILE) rmSync(journalFile, { force: true });
+    if (current === JOURNAL_FILE) removeFile(journalFile);
     else undo(view, journal);
     backups?.discardBackup(view, backupDir);
     pruneFolders(view, [backupDir], plan.emptyFolders);
@@ -106,11 +107,11 @@ export async function applyPlan(view: ProjectView, plan: Plan, sweep: string[] =
       `Could not write ${current} (${messageOf(error)}). Nothing was changed. Clear the cause and run again.`,
     );
   }
-  rmSync(journalFile);
+  removeFile(journalFile);
 
   const holdsBackup = (path: string): boolean => backups !== undefined && backupDir.startsWith(`${path}/`);
   // Not through `locate`: of a link among these, only the link goes.
-  for (const path of sweep) if (!holdsBackup(path)) rmSync(join(view.root, path), { recursive: true, force: true });
+  for (const path of sweep) if (!holdsBackup(path)) removeTree(join(view.root, path));
   const deleted = steps.filter(({ after }) => after === undefined).map(({ path }) => path);
   pruneFolders(view, [...deleted, ...sweep], plan.emptyFolders);
   return backups && backupDir;

@@ -1,7 +1,8 @@
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeAtomically } from '../base/atomic-file.ts';
 import { LOCAL_DIR } from '../base/layout.ts';
+import { removeTree } from '../base/removal.ts';
 import { readJson } from '../base/text-file.ts';
 
 const KEEP_MS = 7 * 24 * 60 * 60 * 1000;
@@ -24,6 +25,6 @@ export function writeSessionState(root: string, session: string, feature: string
   for (const name of readdirSync(dirname(file))) {
     const path = join(dirname(file), name);
     const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - changedAt > KEEP_MS) rmSync(path, { force: true, recursive: true });
+    if (Date.now() - changedAt > KEEP_MS) removeTree(path);
   }
 }

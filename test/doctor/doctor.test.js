@@ -235,7 +235,7 @@ test('always-loaded text counts imports and plain rules, but no comments and no 
 
 test('hooks are tried in a personal install, and where .claude is a link', () => {
   const linked = folder({ 'config/claude/settings.json': {} }, 'shop & 가게');
-  symlinkSync('config/claude', join(linked, '.claude'));
+  symlinkSync(join(linked, 'config/claude'), join(linked, '.claude'), 'junction');
   installer(linked, ['--yes']);
   for (const dir of [linked, installed({ [SETTINGS]: {} }, ['--local'])]) {
     const { code, trials } = doctor(dir);

@@ -135,7 +135,7 @@ describe('what is added', () => {
     expect(added(folder({ 'package.json': {}, 'eslint.config.js': 'export default [\n];\n' }))).toEqual([]);
   });
 
-  test('names the file that a link leads to, and takes brackets literally', () => {
+  test.skipIf(process.platform === 'win32')('names the file that a link leads to, and takes brackets literally', () => {
     const dir = folder({ '.prettierrc': '{}', 'docs/agents.md': '' });
     symlinkSync('docs/agents.md', join(dir, 'CLAUDE.md'));
     expect(added(dir)[0].text).toBe(

@@ -132,8 +132,6 @@ describe('refused with nothing written', () => {
     ['a.md.hbs', 'One\n{{> header}}\n', /team\/a\.md\.hbs:2: .*"header"/],
     ['logo.png', Buffer.from([0x89, 0xff, 0]), /team\/logo\.png is not UTF-8/],
     ['.git/hooks/pre-commit.hbs', 'x', /git's own/],
-    ['.GIT./config', 'x', /git's own/],
-    ['..\\out.md.hbs', 'x', /not a path inside the project/],
     ['...hbs', 'x', /not a path inside the project/],
     ['.agent-harness/lock.json.hbs', 'x', /needs for itself/],
     ['.agent-harness/Config.json', 'x', /needs for itself/],
@@ -142,17 +140,24 @@ describe('refused with nothing written', () => {
     ['team/more.md', 'x', /inside the templates folder/],
   ])('the template %s (case %#)', (name, source, message) => expectRefusal(project({ [name]: source }), message));
 
+  test.skipIf(process.platform === 'win32').each([
+    ['.GIT./config', /git's own/],
+    ['..\\out.md.hbs', /not a path inside the project/],
+  ])('the template %s, whose name Windows would read otherwise', (name, message) =>
+    expectRefusal(project({ [name]: 'x' }), message),
+  );
+
   test('a missing folder', () => expectRefusal(folder(), /team does not exist/));
 
   test('a target that a link takes out of the project', () => {
     const dir = project({ 'docs/a.md': 'x' });
     const outside = folder();
-    symlinkSync(outside, join(dir, 'docs'));
+    symlinkSync(outside, join(dir, 'docs'), 'junction');
     expectRefusal(dir, /team\/docs\/a\.md would write/);
     expect(tree(outside)).toEqual({});
   });
 
-  test('a template that is a link to a file elsewhere', () => {
+  test.skipIf(process.platform === 'win32')('a template that is a link to a file elsewhere', () => {
     const dir = project({ 'a.md': 'x' }, { '.env': 'KEY=1\n' });
     symlinkSync('../.env', join(dir, 'team/notes.md'));
     expectRefusal(dir, /team\/notes\.md is a link that leaves/);

@@ -1,10 +1,11 @@
 // A fingerprint says only that content differs. These find the content behind one, to name the files.
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-file.ts';
 import { tryGit } from '../../base/git.ts';
 import { LOCAL_DIR } from '../../base/layout.ts';
 import { Refusal } from '../../base/refusal.ts';
+import { removeFile } from '../../base/removal.ts';
 import { readJson } from '../../base/text-file.ts';
 import type { Project } from '../project.ts';
 import { differingFiles, type Snapshot, takeSnapshot } from './snapshot.ts';
@@ -22,7 +23,7 @@ export function rememberSnapshot(root: string, { fingerprint, commit, edits }: S
     const path = join(dir, name);
     return { path, at: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 };
   });
-  for (const { path } of files.sort((a, b) => b.at - a.at).slice(KEPT_SNAPSHOTS)) rmSync(path, { force: true });
+  for (const { path } of files.sort((a, b) => b.at - a.at).slice(KEPT_SNAPSHOTS)) removeFile(path);
 }
 
 function contentBehind(project: Project, print: string, tip: string | undefined): WorkingTree | undefined {

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeFile, removeTree } from '../../base/removal.ts';
 import { sessionFile } from '../session-state.ts';
 
 // One empty file for each running subagent: several start at once, and their hooks would race on a shared count.
@@ -11,12 +12,12 @@ export function markSubagent(root: string, session: string, id: string, isRunnin
     mkdirSync(folderOf(root, session), { recursive: true });
     writeFileSync(file, '');
   } else {
-    rmSync(file, { force: true });
+    removeFile(file);
   }
 }
 
 export function forgetSubagents(root: string, session: string): void {
-  if (runningSubagents(root, session) > 0) rmSync(folderOf(root, session), { force: true, recursive: true });
+  if (runningSubagents(root, session) > 0) removeTree(folderOf(root, session));
 }
 
 export function runningSubagents(root: string, session: string): number {

@@ -1,16 +1,8 @@
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readlinkSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pause } from '../../base/atomic-file.ts';
 import { errorCode, Refusal } from '../../base/refusal.ts';
+import { removeFile } from '../../base/removal.ts';
 
 const HEARTBEAT_MS = 5_000;
 const SILENCE_MS = 30_000;
@@ -74,7 +66,7 @@ export function tryLock(path: string): (() => void) | undefined {
     // Clearing is itself locked: otherwise a second process could delete the lock that the first has just taken.
     const endClearing = isStale(path) && tryLock(`${path}.clearing`);
     if (!endClearing) return undefined;
-    if (isStale(path)) rmSync(path, { force: true });
+    if (isStale(path)) removeFile(path);
     endClearing();
     if (!create(path)) return undefined;
   }
@@ -83,7 +75,7 @@ export function tryLock(path: string): (() => void) | undefined {
   }, HEARTBEAT_MS).unref();
   return () => {
     clearInterval(heartbeat);
-    rmSync(path, { force: true });
+    removeFile(path);
   };
 }
 

@@ -69,6 +69,8 @@ export async function endTree(pid: number): Promise<void> {
   if (process.platform === 'win32') {
     const { spawnSync } = process.getBuiltinModule('node:child_process');
     spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true });
+    // Where taskkill is missing or forbidden, at least the child itself ends.
+    signalAll([pid], 'SIGKILL');
     return;
   }
   const tree = new Set([pid]);

@@ -1,6 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, Refusal } from '../../base/refusal.ts';
+import { removeTree } from '../../base/removal.ts';
 
 /** A new folder outside the project that only this user can read. */
 export function makeScratch(): string {
@@ -14,7 +15,7 @@ export function makeScratch(): string {
 
 export function removeScratch(dir: string): void {
   try {
-    rmSync(dir, { recursive: true, force: true });
+    removeTree(dir);
   } catch {
     // Windows keeps a file for as long as a daemon that the child started holds it open.
   }

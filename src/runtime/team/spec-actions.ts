@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../../base/atomic-file.ts';
 import { tryGit } from '../../base/git.ts';
 import { HARNESS, SPECS_DIR } from '../../base/layout.ts';
 import { EXIT_DONE, EXIT_FAILED, Refusal } from '../../base/refusal.ts';
+import { removeFile } from '../../base/removal.ts';
 import { readText } from '../../base/text-file.ts';
 import { report } from '../command.ts';
 import { callingAgent, isDelegate } from '../contract/agents.ts';
@@ -77,7 +78,7 @@ export function finishSpec(root: string, typed: string, json?: boolean, docsUnch
   let path = specPath(`done/${name}`);
   for (let copy = 2; existsSync(join(root, path)); copy++) path = specPath(`done/${name}-${copy}`);
   writeAtomically(join(root, path), withStatus(spec.bytes, `done at ${timestamp()}, ${describeStatus(status)}`));
-  rmSync(join(root, spec.path));
+  removeFile(join(root, spec.path));
   report(json, { name, path, state: 'done' }, `Retired the spec to ${path}.`);
   return EXIT_DONE;
 }

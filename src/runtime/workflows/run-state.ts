@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { removeFile } from '../../base/removal.ts';
 import type { Project } from '../project.ts';
 import { readSessionState, sessionFile, writeSessionState } from '../session-state.ts';
 
@@ -48,5 +48,5 @@ export function saveRun({ root, config }: Project, session: string, run: Omit<Ru
 }
 
 export function endRun(root: string, session: string): void {
-  rmSync(sessionFile(root, session, RUN_FEATURE), { force: true });
+  removeFile(sessionFile(root, session, RUN_FEATURE));
 }
