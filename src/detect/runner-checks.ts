@@ -42,7 +42,7 @@ export function withRunnerChecks(tree: Tree, components: Component[]): Check[] {
     const checksOf = (kind: CheckKind): Check[] =>
       checks.filter((check) => check.kind === kind && isWithin(check.dir, dir));
     const isUnchecked = (kind: CheckKind): boolean => checksOf(kind).length === 0;
-    for (const { kind, run, effects } of runnerChoices(tree, dir, isUnchecked)) {
+    for (const { kind, run, effects, rank } of runnerChoices(tree, dir, isUnchecked)) {
       const keys = toolKeys(effects);
       const overlaps = (check: Check): boolean => keysOf(check).some((key) => keys.includes(key));
       const replaced = checks.filter((check) => replaceable.has(check) && overlaps(check));
@@ -50,8 +50,9 @@ export function withRunnerChecks(tree: Tree, components: Component[]): Check[] {
       const isNewKind = isUnchecked(kind) && !(kind === 'build' && hasOtherChecks);
       const isOtherSuite =
         kind === 'test' && !checksOf(kind).some((check) => replaceable.has(check) || overlaps(check));
+      const isPartOfSuite = kind === 'test' && rank !== RANK.standard;
       const isWanted = replaced.length
-        ? !replaced.some((check) => leavesEnvironmentOut(tree, dir, check))
+        ? !isPartOfSuite && !replaced.some((check) => leavesEnvironmentOut(tree, dir, check))
         : isNewKind || isOtherSuite;
       if (!isWanted) continue;
       checks = [...checks.filter((check) => !replaced.includes(check)), ...checksIn(dir, [[kind, run]])];

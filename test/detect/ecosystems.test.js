@@ -28,6 +28,7 @@ cases('Python', [
   ],
   ['Pipenv', { Pipfile: '[dev-packages]\npytest = "*"' }, ['pipenv run pytest']],
   ['pip', { 'requirements/dev.txt': 'pytest==8  # tests\nflake8' }, ['flake8', 'python -m pytest']],
+  ['Black that only sits beside Ruff', { 'requirements.txt': 'ruff\nblack' }, ['ruff check .']],
   ['ruff set to fix', project('[tool.ruff]\nfix = true'), ['ruff check --no-fix .']],
   ['mypy with its config', { ...project('dependencies=["mypy"]\n[tool.mypy]'), 'src/a.py': '' }, ['mypy src']],
   ['unittest', { ...project(''), 'tests/test_a.py': 'import unittest' }, ['python -m unittest discover -s tests']],
@@ -81,6 +82,19 @@ test('a web project among the samples does not make a library ASP.NET', () => {
   expect(stacksOf({ ...files, 'samples/W/W.csproj': WEB })).toEqual(['dotnet']);
 });
 
+test.each([
+  ['a sample beside a NuGet package', 'WebApiSample', '<PackageId>Lib</PackageId>', 'dotnet'],
+  ['a demo beside a program', 'Lib.Demo', '<OutputType>Exe</OutputType>', 'dotnet'],
+  ['the product beside its own class library', 'Website', '', 'aspnet'],
+])('a web project is %s', (_, name, property, id) => {
+  const files = {
+    'A.sln': sln('Lib/Lib.csproj', `${name}/W.csproj`),
+    'Lib/Lib.csproj': `<Project><PropertyGroup>${property}</PropertyGroup></Project>`,
+    [`${name}/W.csproj`]: WEB,
+  };
+  expect(stacksOf(files)).toEqual([id]);
+});
+
 test('a solution in a subfolder checks every change when it lists a project outside', () => {
   const files = { ...projects, 'src/A.sln': sln('Web/Web.csproj', '../tests/Unit/Unit.csproj') };
   expect(detected(files).verify).toContainEqual({ kind: 'test', dir: 'src', run: 'dotnet test' });
@@ -88,6 +102,7 @@ test('a solution in a subfolder checks every change when it lists a project outs
 
 cases('Ruby', [
   ['Rails', STACKS.rails, ['bin/rails test']],
+  ['Standard', { Gemfile: "gem 'rails'\ngem 'standardrb'" }, ['bundle exec standardrb', 'bundle exec rails test']],
   [
     'RSpec and RuboCop',
     { Gemfile: "gem 'rails'\n# gem 'standard'\n  gem 'rubocop-rails'", '.rspec': '', 'bin/rubocop': '' },
@@ -130,6 +145,11 @@ cases('make and just', [
     'a target replaces the tool that it runs',
     { ...STACKS.go, Makefile: 'GO ?= go\n.PHONY: test\ntest:\n\t@$(GO) test -race \\\n\t  ./...\n' },
     ['go vet ./...', 'make test'],
+  ],
+  [
+    'a target for part of the tests does not',
+    { ...STACKS.go, Makefile: 'unit-test:\n\tgo test -short ./...\n' },
+    ['go vet ./...', 'go test ./...'],
   ],
   [
     'a target with a harmful prerequisite is passed over',

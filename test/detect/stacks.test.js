@@ -22,6 +22,11 @@ describe('a library is not the framework that it serves', () => {
   test.each([
     ['peer', library('next-x', { peerDependencies: { next: '*' }, devDependencies: { next: '1' } }), 'node'],
     ['tested against', library('store', { devDependencies: { electron: '1' }, scripts: { start: 'node x' } }), 'node'],
+    [
+      'but a package that starts itself in Electron is an app',
+      library('draw', { devDependencies: { electron: '1' }, scripts: { start: 'electron .' } }),
+      'electron',
+    ],
     ['plugin', library('fastify-x', { dependencies: { fastify: '1' } }), 'node'],
     [
       'Python extension',

@@ -8,6 +8,9 @@ import type { Tree } from '../tree.ts';
 const SOLUTION = /\.slnx?$/i;
 const PROJECT = /\.(?:cs|fs|vb)proj$/i;
 const TEST_PACKAGE = /^(?:microsoft\.net\.test\.sdk|xunit(?:\.v3.*)?|nunit|mstest(?:\.sdk|\.testframework)?|tunit)$/;
+const WEB_SDK = 'microsoft.net.sdk.web';
+const SHIPPED =
+  /<Package(?:Id|Tags|Icon|License|ProjectUrl|Readme)|<(?:IsPackable|GeneratePackageOnBuild)>true|Exe<\/OutputType>/i;
 
 interface Project {
   file: string;
@@ -58,13 +61,22 @@ function testFlag(tree: Tree, entry: string): string {
   return SOLUTION.test(entry) ? '--solution ' : '--project ';
 }
 
+/** A program or a NuGet package. A plain class library only serves another project, whatever that is named. */
+function isShipped(tree: Tree, { file, uses }: Project): boolean {
+  const shared = upFrom(folderOf(file)).map((dir) => pathIn(dir, 'Directory.Build.props'));
+  return uses.includes(WEB_SDK) || [file, ...shared].some((path) => SHIPPED.test(tree.text(path) ?? ''));
+}
+
 function describe(tree: Tree, entry: string, files: string[]): Component {
   const dir = folderOf(entry);
   const projects = files.map((file) => readProject(tree, file));
   const own = projects.filter(({ file, isTest }) => !isTest && !isBesideTheProduct(folderOf(file)));
-  const product = own.filter(({ file }) => !isShowcase(folderOf(file)));
-  const apps = (product.length ? product : own).filter(({ isLibrary }) => !isLibrary);
-  const web = apps.find(({ uses }) => uses.includes('microsoft.net.sdk.web'));
+  // Project folders are in PascalCase, as in `WebApiSample`.
+  const product = own.filter(({ file }) => !isShowcase(folderOf(file).replace(/(?<=[a-z])(?=[A-Z])/g, '.')));
+  const apps = (product.some((project) => isShipped(tree, project)) ? product : own).filter(
+    ({ isLibrary }) => !isLibrary,
+  );
+  const web = apps.find(({ uses }) => uses.includes(WEB_SDK));
 
   const isAmbiguous = tree.list(dir).files.filter((name) => /\.(?:sln[xf]?|\w*proj)$/i.test(name)).length > 1;
   const command = (verb: string, flag = ''): string =>

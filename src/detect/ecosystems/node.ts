@@ -43,7 +43,8 @@ function hasAny({ manifest }: Package, keys: string): boolean {
 
 function isPublished(own: Package): boolean {
   const isInternal = field(own.manifest, 'private') || field(own.manifest, 'version') === '0.0.0';
-  return !isInternal && hasAny(own, 'exports files types typings') && !hasAny(own, 'productName');
+  const isDesktopApp = hasAny(own, 'productName') || /\belectron \.(?= |$)/.test(own.scripts.get('start') ?? '');
+  return !isInternal && !isDesktopApp && hasAny(own, 'exports files types typings');
 }
 
 function startScriptOf({ scripts }: Package): string | undefined {

@@ -81,11 +81,14 @@ function toolChecks(tree: Tree, project: PythonProject, test: string | undefined
   const usesRuff = declared.has('ruff') || ruff !== undefined;
   const hooks = tree.text(pathIn(dir, '.pre-commit-config.yaml')) ?? '';
   const formatsWithRuff = usesRuff && (field(ruff, 'format') !== undefined || hooks.includes('ruff-format'));
+  // Beside Ruff, Black is often there only for a docs generator.
+  const formatsWithBlack =
+    declared.has('black') && (!usesRuff || isConfigured(tree, project, 'black') || hooks.includes('black'));
   const pyright = ['pyright', 'basedpyright'].find((tool) => declared.has(tool));
   const run = (command: string | false | undefined): string | undefined =>
     command ? toolCommand(project, command) : undefined;
   return checksIn(dir, [
-    ['format', run(formatsWithRuff ? 'ruff format --check .' : declared.has('black') && 'black --check .')],
+    ['format', run(formatsWithRuff ? 'ruff format --check .' : formatsWithBlack && 'black --check .')],
     [
       'lint',
       run(usesRuff ? `ruff check${field(ruff, 'fix') ? ' --no-fix' : ''} .` : declared.has('flake8') && 'flake8'),

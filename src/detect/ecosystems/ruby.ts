@@ -22,7 +22,10 @@ function describe(tree: Tree, dir: string): Component {
     ? `${tool('rails')} test`
     : folders.includes('test') && /test/i.test(tree.text(pathIn(dir, 'Rakefile')) ?? '') && 'bundle exec rake test';
   const test = usesRspec ? tool('rspec') : minitest;
-  const linter = gems.includes('standard') && !has('.rubocop.yml') ? 'standardrb' : uses('rubocop') && 'rubocop';
+  const linter =
+    gems.some((name) => /^standard(?:rb|-rails)?$/.test(name)) && !has('.rubocop.yml')
+      ? 'standardrb'
+      : uses('rubocop') && 'rubocop';
   return {
     ecosystem: 'ruby',
     dir,

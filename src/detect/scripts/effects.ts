@@ -6,7 +6,7 @@ import type { CheckKind } from '../detection.ts';
 import { pathIn } from '../paths.ts';
 import type { Tree } from '../tree.ts';
 import { callOf } from './calls.ts';
-import { hazardByFile, hazardByWords } from './hazard-signs.ts';
+import { hazardByFile, hazardByVariables, hazardByWords } from './hazard-signs.ts';
 import { type Hazard, hazardOf } from './hazards.ts';
 import type { Task } from './task.ts';
 import { END_TO_END, INCIDENTAL, kindsOf } from './tools.ts';
@@ -87,6 +87,7 @@ export function effectsOf(tree: Tree, start: Task): Effects {
     // `+nightly` picks a toolchain, and stands before cargo's subcommand.
     const command = joined([program, ...args.filter((arg) => arg[0] !== '+')]);
     add(hazardOf(command, inCi));
+    add(hazardByVariables(step.env));
     add(hazardByFile(command, inCi, (path) => tree.text(pathIn(dir, path)) ?? ''));
 
     const kinds = kindsOf(command);

@@ -5,7 +5,7 @@ import { type Hazard, MIGRATES, REWRITES, SERVES, SHIPS, WATCHES } from './hazar
 const TELLING_WORDS: [Hazard, RegExp][] = [
   [WATCHES, /\bwatch\b/],
   [SERVES, /^(?:dev|serve|server|start|preview|studio|runserver)$|\bdev-?server\b|^(?:start|serve)\b/],
-  [REWRITES, /^(?:fix|format|fmt|eject|bump|upgrade|update)$|\b(?:auto)?fix$|^(?:bump|update)\b/],
+  [REWRITES, /^(?:fix|format|fmt|eject|bump|upgrade|update)$|\b(?:auto)?fix$|^(?:bump|update|fix)\b/],
   [
     MIGRATES,
     /\b(?:migrate|seed)\b|^migrations?\b|\b(?:db|database)\W(?:reset|push|setup|init)|\b(?:reset|setup|init)\W(?:db|database)/,
@@ -24,6 +24,14 @@ export function hazardByWords(words: string[]): Hazard | undefined {
         .toLowerCase(),
     );
   return TELLING_WORDS.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0];
+}
+
+/** The variables that tell a test runner to write its snapshots anew. */
+const UPDATES_SNAPSHOTS = /^(?:TAP_SNAPSHOT|UPDATE_(?:SNAP|GOLDEN|EXPECT)\w*|\w*(?:SNAPSHOTS?|INSTA)_UPDATE)$/;
+
+export function hazardByVariables(env: Record<string, string>): Hazard | undefined {
+  const isOn = (name: string): boolean => !/^(?:0|false|no|none|)$/.test(env[name] ?? '');
+  return Object.keys(env).some((name) => UPDATES_SNAPSHOTS.test(name) && isOn(name)) ? REWRITES : undefined;
 }
 
 const MIGRATION_CODE =

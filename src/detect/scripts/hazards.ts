@@ -22,7 +22,7 @@ export const SHIPS: Hazard = 'packages, publishes or deploys';
 const flag = (names: string): RegExp => new RegExp(` (?:${names.split(' ').join('|')})(?![\\w:./-]|[= ]false)`);
 
 const ONE_SHOT = / (?:--watch(?:All)?[= ]false|--no-watch)(?= |$)/;
-const CHECKS_ONLY = flag('-c --check --check-only --diff --dry-run --verify-no-changes');
+const CHECKS_ONLY = flag('-c --check --check-only --diff --list-different --dry-run --verify-no-changes');
 
 interface Rule {
   hazard: Hazard;
@@ -47,7 +47,7 @@ const RULES: Rule[] = [
   },
   {
     hazard: WATCHES,
-    when: starting('vitest'),
+    when: starting('(?:\\w+-)?vitest'),
     unless: flag('run --run --watch[=\\s]false --no-watch'),
     onceInCi: true,
   },
@@ -60,11 +60,12 @@ const RULES: Rule[] = [
   { hazard: WATCHES, when: starting('ng~test'), unless: ONE_SHOT },
   { hazard: WATCHES, when: starting('karma~start'), unless: flag('--single-?[rR]un') },
   { hazard: WATCHES, when: starting('playwright'), and: flag('--debug') },
+  { hazard: WATCHES, when: starting('vue-cli-service~test:e2e'), unless: flag('--headless') },
   { hazard: WATCHES, when: starting('testem'), unless: flag('ci') },
   {
     hazard: WATCHES,
     when: starting(
-      'nodemon onchange chokidar watch watchexec npm-watch tsc-watch ts-node-dev tsnd entr air ptw pytest-watch(?:er)? guard bacon cypress~open eslint-interactive (?:vitest|turbo|nx|tsx|vp~test)~(?:watch|dev) ember~test~.*(?:--serve|-s|--server)',
+      'nodemon onchange chokidar watch watchexec npm-watch tsc-watch ts-node-dev tsnd entr air ptw pytest-watch(?:er)? guard bacon majestic cypress~open eslint-interactive (?:vitest|turbo|nx|tsx|vp~test)~(?:watch|dev) ember~test~.*(?:--serve|-s|--server)',
     ),
   },
 
@@ -86,7 +87,7 @@ const RULES: Rule[] = [
   {
     hazard: REWRITES,
     when: flag(
-      '--fix(?:-only|-suggestions|-dangerously)? --suppress-all --write --apply --apply-unsafe --in-place --auto-?correct(?:-all)? --update-?[sS]napshots? --snapshot-update',
+      '--fix(?:-only|-suggestions|-dangerously)? --suppress-all --write --apply --apply-unsafe --in-place --auto-?correct(?:-all)? --(?:test-)?update-?[sS]napshots? --snapshot-update',
     ),
   },
   { hazard: REWRITES, when: starting('prettier gofmt gofumpt goimports shfmt codespell'), and: flag('-l?w') },
@@ -104,10 +105,11 @@ const RULES: Rule[] = [
   {
     hazard: REWRITES,
     when: starting(
-      'black isort oxfmt rustfmt pyupgrade pretty-quick prettier-standard organize-imports-cli sort-package-json (?:ruff|dotnet)~format (?:cargo|deno|dprint|go|nix|terraform|golangci-lint|vp)~fmt',
+      'black isort oxfmt rustfmt pyupgrade pretty-quick prettier-standard organize-imports-cli sort-package-json fixpack (?:ruff|dotnet)~format (?:cargo|deno|dprint|go|nix|terraform|golangci-lint|vp)~fmt',
     ),
     unless: CHECKS_ONLY,
   },
+  { hazard: REWRITES, when: starting('ultracite'), unless: flag('check lint doctor') },
   { hazard: REWRITES, when: starting('vue-cli-service~lint'), unless: flag('--no-fix') },
   {
     hazard: REWRITES,
@@ -121,7 +123,7 @@ const RULES: Rule[] = [
   {
     hazard: MIGRATES,
     when: starting(
-      'prisma~db drizzle-kit~(?:push|drop|up|generate) alembic~(?:upgrade|downgrade|revision) dbmate flyway liquibase goose dropdb createdb psql mysql supabase~db dotnet~ef typeorm\\S*~.*schema:\\w+',
+      'prisma~db drizzle-kit~(?:push|drop|up|generate) alembic~(?:upgrade|downgrade|revision) dbmate postgrator flyway liquibase goose dropdb createdb psql mysql supabase~db dotnet~ef typeorm\\S*~.*schema:\\w+',
     ),
   },
   { hazard: MIGRATES, when: starting('rails rake sequelize(?:-cli)?'), and: / db:/ },
