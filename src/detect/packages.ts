@@ -105,6 +105,18 @@ export function workspaceMembers(tree: Tree, dir: string): Package[] {
   });
 }
 
+/** The members that these packages depend on, directly or through others. */
+export function membersUsedBy(tree: Tree, root: string, users: Package[]): Package[] {
+  const byName = tree.once(
+    `names ${root}`,
+    () => new Map(workspaceMembers(tree, root).map((member) => [member.name, member])),
+  );
+  const usedBy = (user: Package): Package[] => dependencyNames(user).flatMap((name) => byName.get(name) ?? []);
+  const used = new Set(users.flatMap(usedBy));
+  for (const member of used) for (const next of usedBy(member)) used.add(next);
+  return [...used];
+}
+
 /** The root of the workspace that has this folder as a member. */
 export function workspaceAround(tree: Tree, dir: string): string | undefined {
   return upFrom(dir)

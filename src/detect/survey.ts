@@ -13,15 +13,16 @@ const NOT_SOURCE = new RegExp(
 );
 const BESIDE_THE_PRODUCT = new RegExp(
   `^_?${oneOf(`examples? samples? demos? playgrounds? sandbox(?:es)? templates .*\\{\\{.* mocks? starters? boilerplates? cookbook tutorials?
-    docs? docs[-_].* .*[-_]docs documentation storybook scripts bench(?:es|marks?)? perf fuzz
+    scaffolds? packaging docs? docs[-_].* .*[-_]docs documentation storybook scripts bench(?:es|marks?)? perf fuzz
     specs? testing test[-_]?(?:data|apps?|projects?|cases|packages) integration cypress
     (?:.*[-_.])?(?:fixtures?|tests?|e2e)`)}$`,
   'i',
 );
 /** No line of a profile can hold a name with a control character. */
 const UNWRITABLE = /\p{Cc}/u;
-const SHOWCASE =
-  /^(?:www|site|website|landing|homepage)$|(?:^|[-_.])(?:examples?|samples?|demos?|playground|sandbox|benchmarks?|template)(?:$|[-_.])/i;
+/** Under `src`, a site is the product. */
+const SITE = /(?<!\bsrc)(?:^|\/)(?:www|site|website|landing|homepage)(?:$|\/)/i;
+const DEMO = /(?:^|[-_./])(?:examples?|samples?|demos?|playground|sandbox|benchmarks?|template)(?:$|[-_./])/i;
 const PACKAGE_MANIFEST = /^(?:package\.json|pyproject\.toml|Cargo\.toml|go\.mod|Gemfile|pom\.xml|.*\.[cf]sproj)$/;
 const HOLDS_PACKAGES = /^(?:apps|packages|crates|services|libs|modules)$/;
 /** Inside a package, only folders with such names are searched. The rest is its source. */
@@ -74,5 +75,5 @@ export function foldersWith(tree: Tree, name: RegExp): string[] {
 
 /** Whether the folder is named like a project's web site or demo. It is the product only where nothing else is. */
 export function isShowcase(dir: string): boolean {
-  return dir.split('/').some((name) => SHOWCASE.test(name));
+  return SITE.test(dir) || DEMO.test(dir);
 }

@@ -79,6 +79,8 @@ describe("what is not the project's stack", () => {
     'docs',
     'vendor/a',
     'templates/a',
+    'scaffold',
+    'packaging/npm',
     'website',
     'apps/my-demo',
     '{{slug}}',
@@ -86,6 +88,10 @@ describe("what is not the project's stack", () => {
     const files = { ...STACKS.go, ...under(dir, STACKS.nextjs) };
     expect(detected(files)).toMatchObject({ packageManager: null, stacks: [{ id: 'go' }] });
     expect(commandsOf(files)).toEqual(commandsOf(STACKS.go));
+  });
+
+  test('but a site under src is', () => {
+    expect(stacksOf({ ...STACKS.go, ...under('src/website', STACKS.nextjs) })).toEqual(['go', 'nextjs@src/website']);
   });
 
   test('a docs site under any name', () => {

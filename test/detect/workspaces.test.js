@@ -80,7 +80,20 @@ test('a Turborepo task is judged with the tasks that it depends on', () => {
   const members = { 'apps/a': { scripts: { build: 'next build', setup: 'prisma migrate deploy' } } };
   const turbo = (dependsOn) => ({ 'turbo.json': `// tasks\n${JSON.stringify({ tasks: { build: { dependsOn } } })}` });
   expect(commandsOf(workspace({}, members, turbo([])))).toEqual(['pnpm exec turbo run build']);
-  expect(commandsOf(workspace({ build: 'turbo build' }, members, turbo(['^setup'])))).toEqual([]);
+  expect(commandsOf(workspace({ build: 'turbo build' }, members, turbo(['setup'])))).toEqual([]);
+});
+
+test.each([
+  ['^build', {}, ['pnpm lint']],
+  ['^build', { 'packages/db': '*' }, []],
+  ['packages/db#build', {}, []],
+])('a task that depends on %s, in an app that uses %j, reaches only those builds', (task, dependencies, commands) => {
+  const members = {
+    'apps/a': { scripts: { lint: 'eslint .' }, dependencies },
+    'packages/db': { scripts: { build: 'prisma migrate deploy' } },
+  };
+  const files = { 'turbo.json': { tasks: { lint: { dependsOn: [task] } } } };
+  expect(commandsOf(workspace({ lint: 'turbo lint --filter=a' }, members, files))).toEqual(commands);
 });
 
 test('Nx targets come from project.json and plugins', () => {

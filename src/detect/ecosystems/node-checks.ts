@@ -3,6 +3,7 @@ import type { Check, CheckKind } from '../detection.ts';
 import {
   dependencyNames,
   managerOf,
+  membersUsedBy,
   type Package,
   packageAt,
   scriptCommand,
@@ -74,13 +75,7 @@ function workspaceChoices(tree: Tree, dir: string, taken: Choice[]): Choice[] {
 
 /** The member's folder and those of the members that it depends on, since a change there can break it. */
 function scopeOf(tree: Tree, own: Package, root: string): string[] {
-  const byName = tree.once(
-    `names ${root}`,
-    () => new Map(workspaceMembers(tree, root).map((member) => [member.name, member])),
-  );
-  const scope = new Set([own]);
-  for (const member of scope) for (const name of dependencyNames(member)) scope.add(byName.get(name) ?? own);
-  return [...scope].map(({ dir }) => dir);
+  return [...new Set([own, ...membersUsedBy(tree, root, [own])])].map(({ dir }) => dir);
 }
 
 /** The checks of each package by its folder. A package adds only what the packages above it leave unchecked. */

@@ -58,10 +58,13 @@ function nxCall(tree: Tree, root: string, { args }: Invocation): Call {
   const listed = /(?:^| )(?:-t|--targets?)[= ]((?:[^-\s]\S* ?)+)/.exec(line)?.[1]?.trim().split(/[ ,]/);
   const names = listed ?? [args[0] === 'run' ? (args[1] ?? '').replace(/^[^:]*:/, '') : (args[0] ?? '')];
   const flags = args.filter((arg) => /^--(?:run|watch)/.test(arg));
-  const tasks = withDependencies(names, nxDefaults(tree, root)).flatMap((name) => [
-    ...workspaceMembers(tree, root).flatMap((member) => scriptTasks(member, name, flags)),
-    ...nxTargets(tree, root, name),
-  ]);
+  // Nx finds dependencies in imports, so any member may be upstream.
+  const tasks = [...withDependencies(tree, root, nxDefaults(tree, root), { names, owners: [] }).keys()].flatMap(
+    (name) => [
+      ...workspaceMembers(tree, root).flatMap((member) => scriptTasks(member, name, flags)),
+      ...nxTargets(tree, root, name),
+    ],
+  );
   return { tasks };
 }
 
@@ -78,19 +81,19 @@ export function packageCall(tree: Tree, cwd: string, invocation: Invocation): Ca
   const here = program === 'pnpm' && args.includes('-w') ? nearestPackage(tree, root) : nearest;
   const members = workspaceMembers(tree, root);
   const isTurbo = program === 'turbo';
-  const names = isTurbo ? withDependencies(call.names, turboTasks(tree, root)) : call.names;
-  const passedOn = argumentsPassedOn(invocation, names[0]);
+  const passedOn = argumentsPassedOn(invocation, call.names[0]);
   const owners = call.workspaces && members.length ? selected(members, root, invocation) : here ? [here] : [];
-  const tasks = names.flatMap((name) => {
+  const graph = isTurbo ? turboTasks(tree, root) : new Map();
+  const tasks = [...withDependencies(tree, root, graph, { names: call.names, owners })].flatMap(([name, reached]) => {
     const rootOwner = isTurbo && here && isTurboRootTask(tree, root, name) ? [here] : [];
-    return [...owners, ...rootOwner].flatMap((owner) =>
+    return [...reached, ...rootOwner].flatMap((owner) =>
       scriptTasks(owner, name, call.names.includes(name) ? passedOn : []),
     );
   });
   if (tasks.length || args.includes('--if-present')) return { tasks };
 
   // pnpm, Yarn and Bun run an installed tool or a file where no script has the name.
-  const [name = ''] = names;
+  const [name = ''] = call.names;
   const isTool =
     /^(?:pnpm|yarn|bun)$/.test(program) && (!looksLikeScript(name) || (here && dependencyNames(here).includes(name)));
   if (!isTool)

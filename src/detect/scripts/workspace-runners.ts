@@ -1,11 +1,15 @@
 // Turborepo and Nx: which tasks one name stands for.
 import { field, keysAt, readJsonc, stringAt, stringsAt, table } from '../manifests.ts';
+import { membersUsedBy, type Package, workspaceMembers } from '../packages.ts';
 import { folderOf, pathIn } from '../paths.ts';
 import { filesNamed } from '../survey.ts';
 import type { Tree } from '../tree.ts';
 import type { Task } from './task.ts';
 
-/** Each task in a runner's config, with the tasks that it depends on. */
+/**
+ * Each task in a runner's config, with the tasks that it depends on: `build` in the same package, `^build` in that
+ * package's dependencies, or `db#build` in a named one.
+ */
 export type TaskGraph = Map<string, string[]>;
 
 const taskName = (reference: string): string => reference.replace(/^.*[#^]/, '');
@@ -13,10 +17,7 @@ const taskName = (reference: string): string => reference.replace(/^.*[#^]/, '')
 function graphOf(tasks: unknown): TaskGraph {
   const graph: TaskGraph = new Map();
   for (const key of keysAt(tasks)) {
-    graph.set(taskName(key), [
-      ...(graph.get(taskName(key)) ?? []),
-      ...stringsAt(tasks, key, 'dependsOn').map(taskName),
-    ]);
+    graph.set(taskName(key), [...(graph.get(taskName(key)) ?? []), ...stringsAt(tasks, key, 'dependsOn')]);
   }
   return graph;
 }
@@ -39,10 +40,27 @@ export function nxDefaults(tree: Tree, dir: string): TaskGraph {
   return graphOf(field(readJsonc(tree, pathIn(dir, 'nx.json')), 'targetDefaults'));
 }
 
-export function withDependencies(names: string[], graph: TaskGraph): string[] {
-  const all = new Set(names);
-  for (const name of all) for (const needed of graph.get(name) ?? []) all.add(needed);
-  return [...all];
+/** The tasks and all that they need, each with the members of the workspace at `root` that it runs in. */
+export function withDependencies(
+  tree: Tree,
+  root: string,
+  graph: TaskGraph,
+  start: { names: string[]; owners: Package[] },
+): Map<string, Package[]> {
+  const ownersOf = (needed: string, users: Package[]): Package[] => {
+    if (needed.includes('#')) return workspaceMembers(tree, root).filter(({ name }) => needed.startsWith(`${name}#`));
+    return needed[0] === '^' ? membersUsedBy(tree, root, users) : users;
+  };
+  const reached = new Map<string, Package[]>();
+  const queue = start.names.map((name) => ({ name, owners: start.owners }));
+  for (const { name, owners } of queue) {
+    const known = new Set(reached.get(name));
+    const fresh = owners.filter((owner) => !known.has(owner));
+    if (reached.has(name) && fresh.length === 0) continue;
+    reached.set(name, [...known, ...fresh]);
+    for (const needed of graph.get(name) ?? []) queue.push({ name: taskName(needed), owners: ownersOf(needed, fresh) });
+  }
+  return reached;
 }
 
 /** The tool behind an Nx executor or plugin, as far as its name tells. */
