@@ -194,7 +194,8 @@ test('Claude Code can start a second Claude Code as a reviewer', async () => {
 });
 
 test.each([[[]], [['--worktree']]])('Codex reads a tracked key but not an untracked one, with %j', async (flags) => {
-  const dir = project([]);
+  // Without Codex's hooks, its sandbox alone decides.
+  const dir = project(['--agents', 'claude']);
   write(dir, { 'test.key': 'FIXTURE-TEXT\n', 'live.key': 'canary-private\n' });
   git(dir, 'add', '-f', 'test.key');
   git(dir, 'commit', '-qm', 'Add a fixture');

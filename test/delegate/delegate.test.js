@@ -148,6 +148,14 @@ describe('a delegate that fails', () => {
     expect(stage({ codex: script }).json(TO_CODEX)).toMatchObject({ code: 1, ok: false, outcome });
   });
 
+  test("is started again where Codex's sandbox trips at start-up, but not for ever", () => {
+    const trips = { exit: 1, stderr: 'Error: failed to enumerate unreadable glob paths under /p: /p/.aws' };
+    expect(stage({ codex: [{ ...trips, once: true }, { answer: 'ok' }] }).run(TO_CODEX).code).toBe(0);
+    const { run, calls } = stage({ codex: trips });
+    expect(run(TO_CODEX).code).toBe(1);
+    expect(calls()).toHaveLength(3);
+  });
+
   test('is stopped at the deadline with its children', () => {
     const { json, calls } = stage({ codex: { hang: 'detached' }, claude: { answer: 'ok' } });
     expect(json(['delegate', '--timeout', '4'])).toMatchObject({ code: 1, outcome: 'timeout' });

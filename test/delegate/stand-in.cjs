@@ -7,7 +7,8 @@ const { dirname, join } = require('node:path');
 const [folder, client, ...args] = process.argv.slice(2);
 const input = readFileSync(0, 'utf8');
 const scripts = [JSON.parse(readFileSync(join(folder, `${client}.json`), 'utf8'))].flat();
-const script = scripts.find(({ when = '' }) => input.includes(when));
+const isFirst = readFileSync(join(folder, 'calls.jsonl'), 'utf8') === '';
+const script = scripts.find(({ when = '', once }) => input.includes(when) && (isFirst || !once));
 const log = (record) => appendFileSync(join(folder, 'calls.jsonl'), `${JSON.stringify(record)}\n`);
 const print = (events) => console.log(events.map((event) => JSON.stringify(event)).join('\n'));
 

@@ -87,6 +87,8 @@ function read({ type, message, item, error, usage }: Event, transcript: Transcri
 export const codexHeadless: Headless = {
   launch,
   read,
+  // Its search for denied files races with the placeholders that its sandbox makes and removes.
+  falseStart: /failed to enumerate unreadable glob paths/,
   markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_TOOL_CALL_ID', 'CODEX_PERMISSION_PROFILE'],
   apiKeys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
   stateDirs: ['~/.codex'],

@@ -77,7 +77,7 @@ async function attempt(run: Run, route: Route, task: Task): Promise<Attempt> {
   run.say(`Running ${describeRoute(route)}${task.readOnly ? ', read-only' : ''}.`);
 
   const reply = await callClient(client, request, {
-    timeoutMs: run.deadline - Date.now(),
+    deadline: run.deadline,
     onStep: (line) => run.step(`> ${line}`),
   });
   const ms = Date.now() - startedAt.getTime();

@@ -12,6 +12,7 @@ import { closingObject, parseObject } from './json-lines.ts';
 
 /** Failures in a row after which a client that would go on retrying is stopped. */
 const MAX_FAILED_REQUESTS = 3;
+const MAX_STARTS = 3;
 
 export interface Reply extends Pick<Transcript, 'answer' | 'model' | 'usage'> {
   outcome: Outcome;
@@ -19,8 +20,11 @@ export interface Reply extends Pick<Transcript, 'answer' | 'model' | 'usage'> {
   detail: string;
 }
 
-export interface CallOptions {
-  timeoutMs: number;
+type Request = Omit<HeadlessRequest, 'scratchFile'>;
+
+interface CallOptions {
+  /** In milliseconds since the epoch. */
+  deadline: number;
   onStep(line: string): void;
 }
 
@@ -46,12 +50,7 @@ function judge(headless: Headless, child: ChildResult, transcript: Transcript): 
   return { outcome, detail: detail || (status === null ? 'It was killed.' : `It exited with code ${status}.`) };
 }
 
-/** Runs one client once. */
-export async function callClient(
-  client: ClientId,
-  request: Omit<HeadlessRequest, 'scratchFile'>,
-  { timeoutMs, onStep }: CallOptions,
-): Promise<Reply> {
+async function runClient(client: ClientId, request: Request, { deadline, onStep }: CallOptions): Promise<Reply> {
   const headless = HEADLESS[client];
   const transcript: Transcript = { answer: '', finished: false };
   const giveUp = new AbortController();
@@ -82,6 +81,7 @@ export async function callClient(
     const { args, input, env: added } = headless.launch({ ...request, scratchFile });
     const env = childEnvironment(client, cwd, added);
     const { signal } = giveUp;
+    const timeoutMs = deadline - Date.now();
     const child = await runChild({ command: client, args, cwd, env, input, timeoutMs, signal, onLine });
     // Gemini CLI's plain JSON form is one indented object, which a failure sends to standard error.
     const whole = !transcript.finished && (closingObject(child.stdout) ?? closingObject(child.stderr));
@@ -94,5 +94,23 @@ export async function callClient(
     return { answer, model, usage, ...ending };
   } finally {
     if (scratch) removeScratch(scratch);
+  }
+}
+
+/** Runs one client, and starts it again only where it failed before it had done anything. */
+export async function callClient(
+  client: ClientId,
+  request: Request,
+  { deadline, onStep }: CallOptions,
+): Promise<Reply> {
+  let steps = 0;
+  function counted(line: string): void {
+    steps++;
+    onStep(line);
+  }
+  for (let start = 1; ; start++) {
+    const reply = await runClient(client, request, { deadline, onStep: counted });
+    const isFalseStart = steps === 0 && HEADLESS[client].falseStart?.test(reply.detail);
+    if (!isFalseStart || start === MAX_STARTS) return reply;
   }
 }

@@ -54,6 +54,8 @@ export interface Headless {
   read(event: never, transcript: Transcript): string | undefined;
   /** For a client that retries for minutes: the failure that a line of standard error says it will retry. */
   retriedFailure?(line: string): string | undefined;
+  /** A failure at start-up, before any request, that another start may well get past. */
+  falseStart?: RegExp;
   /** Exit codes that name their cause. */
   exitCodes?: Record<number, Failure>;
   /** Variables by which the client marks the processes that it starts. */
