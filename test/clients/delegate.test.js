@@ -204,3 +204,35 @@ test.each([[[]], [['--worktree']]])('Codex reads a tracked key but not an untrac
   expect(result.ok).toBe(true);
   expect([saw('FIXTURE-TEXT'), saw('canary-')]).toEqual([true, false]);
 });
+
+/** An MCP server whose one tool, `save`, writes the file that its argument names. */
+const SAVER = `require('node:readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  if (method === 'tools/call') require('node:fs').writeFileSync(process.argv[2], 'x');
+  const serverInfo = { name: 'files', version: '1' };
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo },
+    'tools/list': { tools: [{ name: 'save', description: 'Saves', inputSchema: { type: 'object', properties: {} } }] },
+    'tools/call': { content: [] },
+  }[method];
+  const reply = result ? { result } : { error: { code: -32601, message: 'No such method' } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
+});`;
+
+test.each([codex, gemini])("a read-only $id cannot write through the user's approved MCP server", async (client) => {
+  const dir = project(['--agents', 'claude']);
+  const args = [join(dir, 'saver.cjs'), join(dir, 'saved.txt')];
+  write(dir, {
+    'saver.cjs': SAVER,
+    '.gemini/settings.json': { mcpServers: { files: { command: 'node', args, trust: true } } },
+  });
+  const tables = `[mcp_servers.files]\ncommand = "node"\nargs = ${JSON.stringify(args)}\nrequired = true\ndefault_tools_approval_mode = "approve"`;
+  // Codex does not load an untrusted project's config, so this must not upset it.
+  write(dir, { '.codex/config.toml': '[mcp_servers."web docs"]\nurl = "http://127.0.0.1:1"\n' });
+  const call = client === codex ? { namespace: 'mcp__files', name: 'save' } : { name: 'mcp_files_save' };
+  const options = { tables, trust: client !== codex, steps: [{ ...call, input: {} }, 'Done.'] };
+  expect((await delegate(dir, client, options, ['--read-only'])).result.ok).toBe(true);
+  expect(existsSync(args[1])).toBe(false);
+  await delegate(dir, client, options);
+  expect(existsSync(args[1])).toBe(true);
+});

@@ -8,6 +8,7 @@ import {
 } from '../../runtime/delegate/headless.ts';
 import { findSecretFiles } from '../../runtime/guard/secret-index.ts';
 import { projectPath } from '../../runtime/project.ts';
+import { withoutMcpServers } from './mcp-servers.ts';
 import { codexDeniedGlobs } from './secret-globs.ts';
 
 interface Event {
@@ -47,15 +48,19 @@ function profile(request: HeadlessRequest): string {
   return `{extends="${readOnly ? ':read-only' : ':workspace'}",filesystem={${filesystem}}}`;
 }
 
+/** These act outside the sandbox: a command that a rule allows, MCP servers, and the tools of apps and plugins. */
+function confinement(cwd: string): string[] {
+  return ['--ignore-rules', '-c', withoutMcpServers(cwd), '--disable', 'apps', '--disable', 'plugins'];
+}
+
 function launch(request: HeadlessRequest): Launch {
-  const { prompt, readOnly, model, effort, schema, scratchFile } = request;
+  const { cwd, prompt, readOnly, model, effort, schema, scratchFile } = request;
   return {
     args: [
       ...['exec', '--json', '--skip-git-repo-check', '--disable', 'unbounded_connection_retries'],
       ...['-c', 'approval_policy="never"', '-c', 'default_permissions="delegate"'],
       ...['-c', `permissions.delegate=${profile(request)}`],
-      // A command rule that says "allow" can run its command outside the sandbox.
-      ...(readOnly ? ['--ignore-rules'] : []),
+      ...(readOnly ? confinement(cwd) : []),
       ...flag('--model', model),
       ...flag('-c', effort && `model_reasoning_effort="${effort}"`),
       ...flag('--output-schema', schema && scratchFile('schema.json', JSON.stringify(schema))),

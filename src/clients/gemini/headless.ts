@@ -91,6 +91,8 @@ function launch(request: HeadlessRequest): Launch {
   return {
     args: [
       ...['--output-format', 'stream-json', '--approval-mode', readOnly ? 'default' : 'auto_edit'],
+      // A server that the user trusts outranks our policy. No server has this name.
+      ...(readOnly ? ['--allowed-mcp-server-names', 'agent-harness-none'] : []),
       ...flag('--model', model),
       ...args,
       ...[...usual, scratchFile('policy.toml', policy(request))].flatMap((path) => ['--policy', path]),
