@@ -31,7 +31,7 @@ const READING_TOOLS = 'Read,Grep,Glob,WebSearch';
 function access({ readOnly, shellIsSafe }: HeadlessRequest): string[] {
   if (readOnly) return ['--permission-mode', 'dontAsk', '--tools', READING_TOOLS, '--allowedTools', 'WebSearch'];
   const tools = shellIsSafe
-    ? ['--allowedTools', `Bash(${HARNESS} verify)`]
+    ? ['--allowedTools', `Bash(${HARNESS} verify)`, `PowerShell(${HARNESS} verify)`]
     : ['--tools', `${READING_TOOLS},Edit,Write`];
   return ['--permission-mode', 'acceptEdits', ...tools];
 }

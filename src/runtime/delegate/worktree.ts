@@ -1,9 +1,10 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { attempt } from '../../base/attempt.ts';
 import { git, nulSeparated, tryGit } from '../../base/git.ts';
 import { globMatcher } from '../../base/globs.ts';
 import { HARNESS_DIR, LOCAL_DIR, LOG_FILE } from '../../base/layout.ts';
+import { removeTree } from '../../base/removal.ts';
 import { secretMatcher } from '../../base/secret-files.ts';
 import { readBytes } from '../../base/text-file.ts';
 import { GITLINK } from '../contract/git-tree.ts';
@@ -104,8 +105,7 @@ export function addWorktree(project: Project, id: string): Worktree {
 function clearSetup({ project, cwd, copied }: Worktree): void {
   const isUnchanged = (path: string): boolean =>
     readBytes(join(project.root, path))?.equals(readBytes(join(cwd, path)) ?? Buffer.alloc(0)) === true;
-  for (const path of [LOCAL_DIR, ...copied.filter(isUnchanged)])
-    rmSync(join(cwd, path), { recursive: true, force: true });
+  for (const path of [LOCAL_DIR, ...copied.filter(isUnchanged)]) removeTree(join(cwd, path));
 }
 
 /** What a checkout holds beyond `tree`: ignored and secret files, the log, and the content of nested repositories and submodules. */
