@@ -61,11 +61,12 @@ function hasFence(root: string, commit: string | undefined): boolean {
 }
 
 /** Of several handoffs, one that the change does not touch asks for no review yet. */
-function underReview(handoffs: Handoff[], change: Change | undefined, id: string | undefined): Handoff[] {
+function underReview(handoffs: Handoff[], change: Change | undefined, print: string, id?: string): Handoff[] {
   const chosen = handoffs.filter((handoff) =>
     id === undefined ? change?.files.some(boundsMatcher(handoff)) : handoff.id.startsWith(id),
   );
-  return chosen.length > 0 ? chosen : handoffs;
+  const withEvidence = handoffs.filter(({ bytes }) => bytes.includes(print));
+  return [chosen, withEvidence].find(({ length }) => length > 0) ?? handoffs;
 }
 
 /** The evidence and the change of a handoff that has just closed are not those of the next one. */
@@ -106,7 +107,7 @@ export function judgeGate(
   const strays = [...seen, ...outsideScope(run?.strays ?? [], handoffs)];
   const conditions = [
     verifyCondition(run, evidence.some(isVerification), noFence),
-    reviewCondition(reviews, underReview(handoffs, change, id), evidence.some(isReview)),
+    reviewCondition(reviews, underReview(handoffs, change, fingerprint, id), evidence.some(isReview)),
     findingsCondition(reviews),
     scopeCondition([...new Set(strays.map(({ path }) => path))], handoffs),
   ];
