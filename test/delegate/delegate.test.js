@@ -33,6 +33,12 @@ describe('a delegate that succeeds', () => {
     });
   });
 
+  test.skipIf(isWindows)('leaves nothing running in the background', () => {
+    const { run, calls } = stage({ codex: { answer: 'ok', background: true } });
+    expect(run(TO_CODEX).code).toBe(0);
+    expect(calls()[0].pids.map(isAlive)).toEqual([false, false]);
+  });
+
   test('gives its answer although the handoff has gone meanwhile', () => {
     const files = { 'src/b.txt': 'b', 'CLAUDE_CODE_HANDOFF.md': '# Log\n' };
     const { run, json } = stage({ codex: { answer: 'Added it.', write: files } });

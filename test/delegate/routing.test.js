@@ -100,7 +100,7 @@ describe('the concurrency limit', () => {
   });
 
   test('a killed delegate frees its place, and its client does not run on', async () => {
-    const { dir, start, calls, json } = stage({ codex: { hang: true }, claude: OK });
+    const { dir, start, calls, json } = stage({ codex: { hang: 'detached' }, claude: OK });
     configure(dir, { routing: { concurrency: 1 } });
     const first = start(['delegate']);
     await expect.poll(calls, PATIENTLY).toHaveLength(1);

@@ -82,7 +82,17 @@ async function runClient(client: ClientId, request: Request, { deadline, onStep 
     const env = childEnvironment(client, cwd, added);
     const { signal } = giveUp;
     const timeoutMs = deadline - Date.now();
-    const child = await runChild({ command: client, args, cwd, env, input, timeoutMs, signal, onLine });
+    const child = await runChild({
+      command: client,
+      args,
+      cwd,
+      env,
+      input,
+      timeoutMs,
+      signal,
+      onLine,
+      endsStrays: true,
+    });
     // Gemini CLI's plain JSON form is one indented object, which a failure sends to standard error.
     const whole = !transcript.finished && (closingObject(child.stdout) ?? closingObject(child.stderr));
     if (whole && !transcript.error) headless.read(whole as never, transcript);

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchOf } from './launch.ts';
-import { endTree, tieToThisProcess } from './process-tree.ts';
+import { endTree, leftProcesses, tieToThisProcess } from './process-tree.ts';
 import { findProgram } from './program.ts';
 import { makeScratch, removeScratch } from './scratch.ts';
 
@@ -23,6 +23,8 @@ export interface ChildOptions {
   input?: string;
   timeoutMs: number;
   signal?: AbortSignal;
+  /** Also ends what the child leaves running when it exits by itself. */
+  endsStrays?: boolean;
   /** Sends standard error to `stdout`, in the order written. */
   mergeOutput?: boolean;
   /** How much of the end of each stream is returned. Default: 32 MiB. */
@@ -105,7 +107,7 @@ async function supervise(options: ChildOptions, stdio: Streams): Promise<Outcome
     child.on('exit', (status) => settle({ ending: 'exited', status }));
     stop.signal.addEventListener('abort', () => settle({ ending: stop.signal.reason, status: null }));
   });
-  if (stop.signal.aborted && child.pid) await endTree(child.pid);
+  if (child.pid && (stop.signal.aborted || (options.endsStrays && leftProcesses(child.pid)))) await endTree(child.pid);
 
   untie();
   clearTimeout(deadline);

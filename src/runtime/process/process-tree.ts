@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { attempt } from '../../base/attempt.ts';
 
 const GRACE_MS = 2_000;
 const POLL_MS = 25;
@@ -51,17 +52,28 @@ function signalAll(pids: number[], signal: NodeJS.Signals): void {
   }
 }
 
+/** Lists the tree before it signals any of it, since clients start their commands in process groups of their own. */
+const WATCHER = `read _
+tree() { for child in $(cat /proc/$1/task/*/children || pgrep -P $1); do echo $child -$child; tree $child; done; }
+all="-$1 $(tree $1)"
+kill -s TERM -- $all; sleep ${GRACE_MS / 1000}; kill -s KILL -- $all`;
+
 /**
- * Ends a child's process group should this process be killed outright, until the returned function is called. A shell
+ * Ends a child's process tree should this process be killed outright, until the returned function is called. A shell
  * waits on a pipe that closes only when this process dies. On Windows, Node's own job object ends the child.
  */
 export function tieToThisProcess(pid: number | undefined): () => void {
   if (!pid || process.platform === 'win32') return () => {};
   const { spawn } = process.getBuiltinModule('node:child_process');
-  const script = `read _; kill -s TERM -- -${pid} && sleep ${GRACE_MS / 1000} && kill -s KILL -- -${pid}`;
-  const watcher = spawn('/bin/sh', ['-c', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
+  const args = ['-c', WATCHER, 'watcher', String(pid)];
+  const watcher = spawn('/bin/sh', args, { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
   watcher.on('error', () => {});
   return () => watcher.kill('SIGKILL');
+}
+
+/** Whether a child that has exited left processes in its group. On Windows, Node's job object ends those. */
+export function leftProcesses(pid: number): boolean {
+  return process.platform !== 'win32' && attempt(() => process.kill(-pid, 0)) === true;
 }
 
 /** Ends a child that leads its own process group, and all that it started: politely first, then by force. */
