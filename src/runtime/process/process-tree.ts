@@ -67,7 +67,7 @@ export function tieToThisProcess(pid: number | undefined): () => void {
   const { spawn } = process.getBuiltinModule('node:child_process');
   const args = ['-c', WATCHER, 'watcher', String(pid)];
   const watcher = spawn('/bin/sh', args, { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
-  watcher.on('error', () => {});
+  watcher.on('error', () => {}).unref();
   return () => watcher.kill('SIGKILL');
 }
 
