@@ -100,7 +100,9 @@ describe('the concurrency limit', () => {
   });
 
   test('a killed delegate frees its place, and its client does not run on', async () => {
-    const { dir, start, calls, json } = stage({ codex: { hang: 'detached' }, claude: OK });
+    // On Windows a detached process leaves the job object that ends the others.
+    const hang = process.platform === 'win32' || 'detached';
+    const { dir, start, calls, json } = stage({ codex: { hang }, claude: OK });
     configure(dir, { routing: { concurrency: 1 } });
     const first = start(['delegate']);
     await expect.poll(calls, PATIENTLY).toHaveLength(1);

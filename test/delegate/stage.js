@@ -30,7 +30,9 @@ function standIns(scripts) {
     write(bin, {
       [`${client}.json`]: script,
       [client]: `#!/bin/sh\nexec ${command} "$@"\n`,
-      [`${client}.cmd`]: `@${command} %*`,
+      // Shaped like the shim that npm installs on Windows.
+      [`${client}.cmd`]: `@"%~dp0\\node.exe" "%~dp0\\${client}.cjs" %*`,
+      [`${client}.cjs`]: `process.argv.splice(2, 0, __dirname, '${client}'); require(${JSON.stringify(STAND_IN)});`,
     });
     chmodSync(join(bin, client), 0o755);
   }

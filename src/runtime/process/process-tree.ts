@@ -71,7 +71,7 @@ export function tieToThisProcess(pid: number | undefined): () => void {
   return () => watcher.kill('SIGKILL');
 }
 
-/** Whether a child that has exited left processes in its group. On Windows, Node's job object ends those. */
+/** Whether a child that has exited left processes in its group. Windows has no groups to ask. */
 export function leftProcesses(pid: number): boolean {
   return process.platform !== 'win32' && attempt(() => process.kill(-pid, 0)) === true;
 }
