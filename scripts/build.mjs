@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { saveCodeCache } from './code-cache.mjs';
 import { licencesOf } from './licences.mjs';
-import { finishRuntimeFile, RUNTIME_WRAPPER } from './runtime-files.mjs';
+import { ascii, finishRuntimeFile, RUNTIME_WRAPPER } from './runtime-files.mjs';
 import { precompiledTemplates } from './templates-plugin.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -44,6 +44,8 @@ const [installer, runtime] = await Promise.all([
     entryPoints: { cli: 'src/cli/main.ts', start: 'src/cli/start.ts' },
     outdir: out,
     minify: true,
+    // Handlebars does without it unless it is asked for a source map.
+    external: ['source-map'],
     // Minified, the bundle shows publint no sign of CommonJS, while a template in it holds an import.
     footer: { js: 'module.exports;' },
     plugins: [precompiledTemplates(resolve(values.templates))],
@@ -59,4 +61,5 @@ const [installer, runtime] = await Promise.all([
 const bundles = Object.values({ ...installer.metafile.outputs, ...runtime.metafile.outputs });
 writeFileSync(join(out, 'THIRD-PARTY-LICENSES.txt'), licencesOf(root, bundles));
 for (const [output, bundle] of Object.entries(runtime.metafile.outputs)) finishRuntimeFile(root, output, bundle);
+writeFileSync(join(out, 'cli.cjs'), ascii(readFileSync(join(out, 'cli.cjs'), 'utf8')));
 saveCodeCache(out);

@@ -20,7 +20,7 @@ export const RUNTIME_WRAPPER = {
 };
 
 /** V8 reads a source that is all ASCII faster, and esbuild escapes strings but not regular expressions. */
-const ascii = (code) =>
+export const ascii = (code) =>
   code.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 /** A runtime file is copied into other people's repositories, so it carries its licences. The package holds it compressed. */

@@ -7,7 +7,8 @@ export const MAX_FILE_BYTES = 64 * MIB;
 /** The file's bytes, or undefined where it does not exist. Any other failure throws. */
 export function readBytes(path: string, maxBytes: number = MAX_FILE_BYTES): Buffer | undefined {
   try {
-    const stats = statSync(path);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
     if (!stats.isFile()) throw new Refusal(`${path} is not a regular file. Move it out of the way.`);
     if (stats.size > maxBytes) throw new Refusal(`${path} is larger than ${maxBytes / MIB} MiB. Shorten it.`);
     return readFileSync(path);

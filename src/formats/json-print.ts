@@ -1,6 +1,8 @@
-import { isObject, type Json } from './json-value.ts';
+import type { Json } from './json-value.ts';
 
 const PRINT_WIDTH = 80;
+/** A list that JSON.stringify has spread over lines, and that holds no list or object with members. */
+const FLAT_LIST = /(?<![^\n])([ \t]*)((?:"(?:[^"\\\n]|\\.)*": )?)\[\n((?:[^\n]*[^[{\n]\n)+?)\1\](,?)/g;
 
 export interface JsonStyle {
   /** One level of indentation; empty for a minified file. */
@@ -15,18 +17,11 @@ export function fitsLine(text: string, indent: string, taken: number): boolean {
 
 /** A value as Prettier lays it out, on a line that starts with `indent` and has `taken` more columns in use. */
 export function printValue(value: Json, style: JsonStyle, indent: string, taken: number): string {
-  if (!style.unit || typeof value !== 'object' || value === null) return JSON.stringify(value);
-  const inner = indent + style.unit;
-  const members = Object.entries(value).filter(([, member]) => member !== undefined);
-  const lines = members.map(([key, member], i) => {
-    const label = isObject(value) ? `${JSON.stringify(key)}: ` : '';
-    return label + printValue(member, style, inner, label.length + Number(i < members.length - 1));
+  const text = JSON.stringify(value, null, style.unit).replace(FLAT_LIST, (list, depth, label, items, comma, at) => {
+    const line = `${label}[${items.trim().replace(/\n\s*/g, ' ')}]${comma}`;
+    return fitsLine(line, indent + depth, at === 0 ? taken : 0) ? depth + line : list;
   });
-  const broken = `${lines.map((line) => style.eol + inner + line).join(',')}${style.eol}${indent}`;
-  if (isObject(value)) return lines.length > 0 ? `{${broken}}` : '{}';
-  const inline = `[${lines.join(', ')}]`;
-  const isTable = value.length > 1 && value.every((row) => Array.isArray(row) && row.length > 1);
-  return lines.length === 0 || (!isTable && fitsLine(inline, indent, taken)) ? inline : `[${broken}]`;
+  return text.replaceAll('\n', style.eol + indent);
 }
 
 /** A whole file, as Prettier would leave it. Keys whose value is undefined are left out. */

@@ -109,16 +109,17 @@ function install(draft: Draft, wanted: JsonEntry[], known: Map<string, RecordedE
     const run = JSON.stringify([entry.at, entry.kind === 'item' && entry.first === true]);
     return { entry, slot, last, run, ours: last && !last.theirs ? slot : undefined };
   });
-  return rows.flatMap((row, i) => {
-    const { entry, slot, last, run } = row;
+  const latest = new Map<string, Slot>();
+  return rows.flatMap(({ entry, slot, last, run, ours }, i) => {
+    if (ours) latest.set(run, ours);
     if (slot) return upgrade(draft, entry, slot, last) ?? [];
     if (last && !draft.choice.restore) {
       draft.deleted.push(entry);
       return recorded(entry, last.theirs);
     }
-    const previous = rows.findLast((other, j) => j < i && other.ours && other.run === run);
-    const next = rows.find((other, j) => j > i && other.ours && other.run === run);
-    row.ours = addEntry(draft.document, entry, previous?.ours, next?.ours);
+    const previous = latest.get(run);
+    const next = previous ? undefined : rows.slice(i).find((other) => other.ours && other.run === run)?.ours;
+    latest.set(run, addEntry(draft.document, entry, previous, next));
     return recorded(entry);
   });
 }
