@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { nulSeparated, tryGit } from '../base/git.ts';
+import { tryGit } from '../base/git.ts';
+import { globMatcher } from '../base/globs.ts';
 import { errorCode, Refusal } from '../base/refusal.ts';
 import { readText } from '../base/text-file.ts';
 import type { ProjectView } from './wanted.ts';
@@ -51,8 +52,22 @@ export function inRepository(dir: string): boolean {
   return isHere || (dirname(dir) !== dir && inRepository(dirname(dir)));
 }
 
+/**
+ * The paths of a `-z` listing that match. Git would try each glob on each path, which takes half a second for 100,000
+ * files, so the listing is first searched for a literal piece of each glob.
+ */
+function matching(listing: string, globs: readonly string[]): string[] {
+  const pieces = globs.map((glob) => glob.split(/\{.*\}|[^\w.-]/).reduce((a, b) => (b.length >= a.length ? b : a)));
+  const hits = listing.matchAll(new RegExp(`(?:${pieces.join('|').replaceAll('.', '\\.')})[^\\0]*\\0`, 'g'));
+  const paths = [...hits].map(({ 0: end, index }) =>
+    listing.slice(listing.lastIndexOf('\0', index) + 1, index + end.length - 1),
+  );
+  return paths.length > 0 ? paths.filter(globMatcher(globs, false)) : [];
+}
+
 /** `root` is a real path. */
 export function projectView(root: string): ProjectView {
+  let index: string | undefined;
   return {
     root,
     exists: (path) => existsSync(join(root, path)),
@@ -67,8 +82,9 @@ export function projectView(root: string): ProjectView {
       }
     },
     tracked(globs) {
-      if (globs.length === 0 || !inRepository(root)) return [];
-      return nulSeparated(tryGit(root, ['ls-files', '-z', '--', ...globs.map((glob) => `:(glob)${glob}`)]));
+      if (globs.length === 0) return [];
+      index ??= (inRepository(root) && tryGit(root, ['ls-files', '-z'])) || '';
+      return matching(index, globs);
     },
   };
 }
