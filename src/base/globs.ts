@@ -25,6 +25,11 @@ export function cleanGlob(glob: string): string {
   return clean === '' || clean === '.' ? '**' : clean;
 }
 
+/** A run of plain characters that every path matching the glob holds. */
+export function literalPiece(glob: string): string {
+  return glob.split(/\{.*\}|[^\w.-]/).reduce((longest, piece) => (piece.length >= longest.length ? piece : longest));
+}
+
 /**
  * Matches paths from the project's root against `*`, `**`, `?` and `{a,b}`. Brackets and parentheses are literal,
  * because Next.js names folders `(shop)` and `[id]`. Naming a folder covers all that is in it.
@@ -33,8 +38,22 @@ export function globMatcher(
   globs: readonly string[],
   ignoreCase: boolean = process.platform === 'win32' || process.platform === 'darwin',
 ): (path: string) => boolean {
-  if (globs.length === 0) return () => false;
-  const choices = globs.map(cleanGlob).map((glob) => expression(glob) + (/[*?][^/]*$/.test(glob) ? '' : '(?:/.*)?'));
-  const pattern = new RegExp(`^(?:${choices.join('|')})$`, ignoreCase ? 'is' : 's');
-  return (path) => pattern.test(path.normalize());
+  const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text);
+  // Compiling the expressions would be the dearest part of a hook, and most paths lack each glob's literal piece.
+  const tests = globs
+    .map(cleanGlob)
+    .map(fold)
+    .map((glob) => {
+      const piece = literalPiece(glob);
+      let pattern: RegExp | undefined;
+      return (path: string): boolean => {
+        if (!path.includes(piece)) return false;
+        pattern ??= new RegExp(`^${expression(glob)}${/[*?][^/]*$/.test(glob) ? '' : '(?:/.*)?'}$`, 's');
+        return pattern.test(path);
+      };
+    });
+  return (path) => {
+    const folded = fold(path.normalize());
+    return tests.some((test) => test(folded));
+  };
 }

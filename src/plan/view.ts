@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { tryGit } from '../base/git.ts';
-import { globMatcher } from '../base/globs.ts';
+import { globMatcher, literalPiece } from '../base/globs.ts';
 import { errorCode, Refusal } from '../base/refusal.ts';
 import { readText } from '../base/text-file.ts';
 import type { ProjectView } from './wanted.ts';
@@ -57,12 +57,12 @@ export function inRepository(dir: string): boolean {
  * files, so the listing is first searched for a literal piece of each glob.
  */
 function matching(listing: string, globs: readonly string[]): string[] {
-  const pieces = globs.map((glob) => glob.split(/\{.*\}|[^\w.-]/).reduce((a, b) => (b.length >= a.length ? b : a)));
+  const pieces = globs.map(literalPiece);
   const hits = listing.matchAll(new RegExp(`(?:${pieces.join('|').replaceAll('.', '\\.')})[^\\0]*\\0`, 'g'));
   const paths = [...hits].map(({ 0: end, index }) =>
     listing.slice(listing.lastIndexOf('\0', index) + 1, index + end.length - 1),
   );
-  return paths.length > 0 ? paths.filter(globMatcher(globs, false)) : [];
+  return paths.filter(globMatcher(globs, false));
 }
 
 /** `root` is a real path. */
