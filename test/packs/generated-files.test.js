@@ -39,6 +39,15 @@ test('a monorepo gets one profile, with fences, checklists and settings for each
   expect(existsSync(script.replace('${CLAUDE_PROJECT_DIR}', join(dir, 'apps/web')))).toBe(true);
 });
 
+test('a workspace package with checks of its own gets settings too', () => {
+  const { dir, output } = install({
+    'package.json': { name: 'shop', workspaces: ['frontend'] },
+    'frontend/package.json': { name: 'frontend', scripts: { test: 'vitest run' } },
+  });
+  expect(readJson(dir, 'frontend/.claude/settings.json').permissions.deny).toContain('Read(**/.env)');
+  expect(output).toContain('the root or in frontend');
+});
+
 test("our exceptions come before the user's deny rules, so they narrow none of them", () => {
   const { dir } = install({ '.claude/settings.json': { permissions: { deny: ['Read(**/private/**)'] } } });
   expect(readJson(dir, '.claude/settings.json').permissions.deny.at(-1)).toBe('Read(**/private/**)');

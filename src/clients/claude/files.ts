@@ -17,6 +17,7 @@ import {
 } from '../instructions.ts';
 import { claudeDenyRules } from './secret-rules.ts';
 
+const FEW_FOLDERS = 10;
 const MAX_APP_FOLDERS = 30;
 export const PERSONAL_FILE = 'CLAUDE.local.md';
 
@@ -85,14 +86,21 @@ function agentFile({ name, description, access, web, cheap, maxTurns, prompt }: 
   return { kind: 'managed', path: `.claude/agents/${name}.md`, text: withFrontmatter(fields, prompt) };
 }
 
+/** The stacks' folders and, where they are few, the packages that have checks of their own. */
+function appFolders({ detection: { stacks, verify } }: Setup): string[] {
+  const foldersOf = (parts: { dir: string }[]): string[] =>
+    [...new Set(parts.map(({ dir }) => dir))].filter((dir) => dir !== '.');
+  const all = foldersOf([...stacks, ...verify]);
+  return all.length <= FEW_FOLDERS ? all : foldersOf(stacks).slice(0, MAX_APP_FOLDERS);
+}
+
 export const claude: Client = {
   id: 'claude',
   signs: ['.claude', 'CLAUDE.md'],
   skillsDir: '.claude/skills',
   wants(setup, kit) {
     // Claude Code loads the root's personal settings from every folder.
-    const dirs = setup.config.local ? [] : setup.detection.stacks.map(({ dir }) => dir);
-    const apps = [...new Set(dirs)].filter((dir) => dir !== '.').slice(0, MAX_APP_FOLDERS);
+    const apps = setup.config.local ? [] : appFolders(setup);
     const places = apps.length > 0 ? `the root or in ${apps.join(', ')}` : 'the root';
     const text = `Claude Code: start it in ${places}. In any other folder it loads no hooks or deny rules.`;
     return {
