@@ -13,7 +13,7 @@ export default defineConfig({
         hookTimeout: 120_000,
       }),
       // Codex now and then fails to start: its search for denied files races with its own placeholder folders.
-      project('clients', { include: ['test/clients/*.test.js'], retry: 1, testTimeout: 400_000, hookTimeout: 400_000 }),
+      project('clients', { include: ['test/clients/*.test.js'], retry: 2, testTimeout: 400_000, hookTimeout: 400_000 }),
     ],
   },
 });
