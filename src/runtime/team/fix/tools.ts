@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram } from '../../process/program.ts';
 import type { Fixer } from './fixer.ts';
@@ -17,7 +18,9 @@ export interface Tool {
 
 /** The fixer's program, where it is installed. Takes absolute folders, nearest first. */
 export function findFixer({ program, binaries, onPath }: Fixer, folders: string[]): string | undefined {
-  const places = folders.flatMap((dir) => binaries.map((folder) => join(dir, folder, program)));
+  // Most of these folders are absent, and building a full path in each would slow the hook after every edit.
+  const present = folders.flatMap((dir) => binaries.map((folder) => `${dir}/${folder}`)).filter(existsSync);
+  const places = present.map((dir) => join(dir, program));
   return [...places, ...(onPath ? [program] : [])].map((place) => findProgram(place)).find(Boolean);
 }
 
