@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { BARE_NODE, compare } from './measure.mjs';
+import { BARE_NODE, compare, timesNode } from './measure.mjs';
 import { ENV, harness, SCRATCH, write } from './projects.mjs';
 
 const APPROVAL = JSON.stringify({ verdict: 'approve', findings: [] });
@@ -26,6 +26,7 @@ export function benchCommands(cwd, { label, rounds }) {
   });
   const node = (ms) => ms(BARE_NODE.name);
   const overClient = (ms) => [ms('the client alone') + 3 * node(ms), 'client + 3 × Node'];
+  const start = JSON.stringify({ hook_event_name: 'SessionStart', source: 'startup', session_id: 'bench', cwd });
   let specs = 0;
   const specArgs = ['.agent-harness/harness.cjs', 'spec', 'new', ''];
   harness(cwd, ['verify']);
@@ -43,6 +44,11 @@ export function benchCommands(cwd, { label, rounds }) {
       },
       command('gate --ref', ['gate', '--ref', 'HEAD'], { code: 1 }),
       command('status', ['status']),
+      {
+        name: 'start hook, with evidence to judge',
+        calls: [{ cwd, args: ['.agent-harness/hook.cjs', 'claude'], input: start, prints: /verify/ }],
+        target: timesNode(1.5),
+      },
       { name: 'spec new', before: () => specArgs.splice(-1, 1, `idea-${specs++}`), calls: [{ cwd, args: specArgs }] },
       { name: 'the client alone', calls: [{ cwd, args: [join(bin, 'codex')] }] },
       {

@@ -47,6 +47,6 @@ for (const size of chosen(Object.keys(SIZES)).map((name) => SIZES[name])) {
   const dir = project(size);
   if (suites.includes('installer')) benchInstaller(dir, size);
   const editedFile = livedIn(dir, size);
-  if (suites.includes('runtime')) benchCommands(dir, size);
   if (suites.includes('hooks')) benchHooks(dir, size, editedFile);
+  if (suites.includes('runtime')) benchCommands(dir, size);
 }
