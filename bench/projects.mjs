@@ -52,7 +52,7 @@ export function project({ files, packages }) {
       ...(packages > 0 && { workspaces: ['packages/*'] }),
     },
     'package-lock.json': { lockfileVersion: 3 },
-    '.gitignore': 'node_modules\n.env\n',
+    '.gitignore': 'node_modules\n.env\n.omc\n',
     'CLAUDE.md': '# Shop\n\nUse the design tokens.\n',
   });
   for (let index = 0; index < packages; index++) {

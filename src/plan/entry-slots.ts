@@ -70,15 +70,19 @@ export function findSlots(document: JsonObject, versions: Entry[]): Map<string, 
     return sign !== undefined && JSON.stringify(item).includes(sign);
   };
   // Exact matches go first, so that an edited entry never claims the place of an unedited one.
+  const ids = versions.map(identity);
   for (const matches of [sameJson, isEdited]) {
-    for (const entry of versions) {
-      const id = identity(entry);
-      const found = valueAt(document, entry.at);
-      if (slots.has(id) || found === undefined) continue;
+    for (const [i, entry] of versions.entries()) {
+      const id = ids[i] as string;
+      const found = slots.has(id) ? undefined : valueAt(document, entry.at);
+      if (found === undefined) continue;
       if (entry.kind === 'key') {
         slots.set(id, keySlot(valueAt(document, entry.at.slice(0, -1)) as JsonObject, entry.at.at(-1) as string));
       } else if (Array.isArray(found)) {
-        const item = found.find((candidate) => !claimed.has(candidate) && matches(candidate, entry.value));
+        const item =
+          found.includes(entry.value) && typeof entry.value === 'string'
+            ? entry.value
+            : found.find((candidate) => !claimed.has(candidate) && matches(candidate, entry.value));
         if (item === undefined) continue;
         if (typeof item === 'object') claimed.add(item);
         slots.set(id, itemSlot(found, item));

@@ -125,8 +125,9 @@ function lockOf(records: [string, LockRecord][], emptyFolders: string[] = []): L
 function lockChanges({ disk, lock, localLock }: Survey, shared?: Lock, local?: Lock): Change[] {
   const change = (path: string, last?: Lock, next?: Lock): Change[] => {
     const before = disk.get(path);
-    if (next ? last && sameJson(JSON.parse(JSON.stringify(next)), last) : !before) return [];
-    return [{ path, before, after: next && printJson(next), generated: true, personal: path === LOCAL_LOCK_FILE }];
+    const after = next && printJson(next);
+    if (after === before?.toString() || (after && last && sameJson(JSON.parse(after), last))) return [];
+    return [{ path, before, after, generated: true, personal: path === LOCAL_LOCK_FILE }];
   };
   return [...change(LOCAL_LOCK_FILE, localLock, local), ...change(LOCK_FILE, lock, shared)];
 }
