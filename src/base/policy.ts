@@ -8,6 +8,8 @@ export interface Policy {
   publishEdits: { paths: string[]; line: string }[];
 }
 
+export const EMPTY_POLICY: Policy = { secretFiles: [], publishCommands: [], publishEdits: [] };
+
 /** Commands that publish in any project. Presets and `gate.commands` in the config add to them. */
 export const PUBLISH_COMMANDS: readonly string[] = [
   'npm publish',

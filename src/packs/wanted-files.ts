@@ -1,10 +1,10 @@
 import { HARNESS, HARNESS_DIR } from '../base/layout.ts';
 import { CLIENT_NAMES } from '../base/names.ts';
-import { secretFiles } from '../base/secret-files.ts';
 import type { Kit } from '../clients/client.ts';
 import { CLIENTS } from '../clients/index.ts';
 import type { Wanted } from '../plan/wanted.ts';
 import { presetById } from '../presets/index.ts';
+import { secretFilesOf } from '../runtime/project.ts';
 import { adoptionNotices, withAdoptedNotes } from './adoption.ts';
 import { configSchemaFile } from './config-schema.ts';
 import { policyOf } from './core.ts';
@@ -66,7 +66,7 @@ export async function wantedFiles(
     agents: all('agents').map((agent) => ({ ...agent, prompt: setup.render(`.claude/agents/${agent.name}.md`) })),
     events: all('events'),
     askCommands: all('askCommands'),
-    secrets: secretFiles([...policyOf(setup).secretFiles, ...config.secrets.add], config.secrets.allow),
+    secrets: secretFilesOf({ config, policy: policyOf(setup) }),
   };
   const clients = CLIENTS.filter(({ id }) => config.agents.includes(id));
   const wants = clients.map((client) => client.wants(setup, kit));

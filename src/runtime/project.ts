@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { attempt } from '../base/attempt.ts';
 import { HARNESS_DIR, POLICY_FILE } from '../base/layout.ts';
-import type { Policy } from '../base/policy.ts';
+import { EMPTY_POLICY, type Policy } from '../base/policy.ts';
 import { Refusal } from '../base/refusal.ts';
 import { type SecretFiles, secretFiles } from '../base/secret-files.ts';
 import { readJson } from '../base/text-file.ts';
@@ -26,10 +26,10 @@ export function rootFor(cwd: string): string {
 
 export function openProject(root: string, config: Config = readConfig(root) ?? parseConfig()): Project {
   const stored = readJson(join(root, POLICY_FILE)) as Partial<Policy> | undefined;
-  return { root, config, policy: { secretFiles: [], publishCommands: [], publishEdits: [], ...stored } };
+  return { root, config, policy: { ...EMPTY_POLICY, ...stored } };
 }
 
-export function secretFilesOf({ config, policy }: Project): SecretFiles {
+export function secretFilesOf({ config, policy }: Omit<Project, 'root'>): SecretFiles {
   return secretFiles([...policy.secretFiles, ...config.secrets.add], config.secrets.allow);
 }
 

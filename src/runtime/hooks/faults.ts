@@ -1,3 +1,4 @@
+import { EMPTY_POLICY } from '../../base/policy.ts';
 import { messageOf } from '../../base/refusal.ts';
 import { parseConfig, readConfig } from '../../config/read.ts';
 import { openProject, type Project, rootFor } from '../project.ts';
@@ -15,10 +16,9 @@ export function openDespiteFaults(cwd: string): { project: Project; notice?: str
     }
   };
   const config = orElse(() => readConfig(root), parseConfig);
-  const policy = { secretFiles: [], publishCommands: [], publishEdits: [] };
   const project = orElse(
     () => openProject(root, config),
-    () => ({ root, config, policy }),
+    () => ({ root, config, policy: EMPTY_POLICY }),
   );
   return { project, notice };
 }
